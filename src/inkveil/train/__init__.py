@@ -1,0 +1,1 @@
+"""Generated data, trainers and export. Everything but `synth` needs the `train` extra."""

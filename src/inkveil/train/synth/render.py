@@ -1,0 +1,82 @@
+"""Fills one template and labels the result."""
+
+import re
+from random import Random
+
+from inkveil.span import Span
+from inkveil.train.synth.places import draw_country
+from inkveil.train.synth.slots import SLOT_LABELS
+from inkveil.train.synth.template import Choice, Slot, Template
+from inkveil.train.synth.values import Subject, vocabulary
+
+_AGE_UNIT = re.compile(
+    r"[ \u00a0-]?(?:(?:years?|yrs?|months?|weeks?|days?)(?:[ -]old)?|y/o|y\.o\.|yo"
+    r"|jährig\w*|jahren?|jahr|j\.|monaten?|wochen?|tagen?"
+    r"|ans?|mois|semaines?|jours?|ann[io]|enn[ei]|mes[ei]|settiman[ae]|giorni|años?|meses|semanas?|días)(?!\w)",
+    re.IGNORECASE,
+)
+_ADDRESS_GAP = re.compile(r" ?[,–·-]? ?\n?[ \t]{0,12}\(?")
+
+
+def _join(text: str, spans: list[Span]) -> tuple[Span, ...]:
+    """Give ages their units and streets their towns, and make one span of a name's parts."""
+    joined: list[Span] = []
+    for index, span in enumerate(spans):
+        start, end, label = span.start, span.end, span.label
+        limit = spans[index + 1].start if index + 1 < len(spans) else len(text)
+        if label == "AGE" and (unit := _AGE_UNIT.match(text, end, limit)):
+            end = unit.end()
+        if joined:
+            before = joined[-1]
+            gap = text[before.end : start]
+            if before.label == "ADDRESS" and label in ("ADDRESS", "LOCATION") and _ADDRESS_GAP.fullmatch(gap):
+                label = "ADDRESS"
+                # A bare comma or a tab is more likely to divide two fields of a table.
+                if gap != "," and "\t" not in gap:
+                    start = joined.pop().start
+                    end += gap.endswith("(") and text.startswith(")", end, limit)
+            elif before.label == label == "PERSON" and gap in (" ", "-"):
+                start = joined.pop().start
+        joined.append(Span(start, end, label))
+    return tuple(joined)
+
+
+class _Cast:
+    """The people of one document, and the values already given to them."""
+
+    def __init__(self, lang: str, rng: Random) -> None:
+        self._lang = lang
+        self._rng = rng
+        self._country = draw_country(vocabulary(lang)["countries"], rng)
+        self._subjects: dict[str, Subject] = {}
+        self._values: dict[Slot, str] = {}
+
+    def _new_subject(self, gender: str | None) -> Subject:
+        return Subject(self._lang, self._rng, gender, self._country if self._rng.random() < 0.85 else None)
+
+    def fill(self, slot: Slot) -> str:
+        if slot.who is None:
+            return self._new_subject(None).draw(slot.kind)
+        if slot.who not in self._subjects:
+            self._subjects[slot.who] = self._new_subject(slot.who[0] if slot.who[0] in "fm" else None)
+        if slot not in self._values:
+            self._values[slot] = self._subjects[slot.who].draw(slot.kind)
+        return self._values[slot]
+
+
+def render(template: Template, lang: str, rng: Random) -> tuple[str, tuple[Span, ...]]:
+    cast = _Cast(lang, rng)
+    pieces, spans, position = [], [], 0
+    for part in template.parts:
+        if isinstance(part, Slot):
+            piece, label = cast.fill(part), SLOT_LABELS[part.kind]
+        elif isinstance(part, Choice):
+            piece, label = rng.choice(part.options), part.label
+        else:
+            piece, label = part, None
+        if label and piece.strip():
+            spans.append(Span(position + len(piece) - len(piece.lstrip()), position + len(piece.rstrip()), label))
+        pieces.append(piece)
+        position += len(piece)
+    text = "".join(pieces)
+    return text, _join(text, spans)
