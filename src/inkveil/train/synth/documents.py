@@ -45,6 +45,8 @@ def generate(
         raise InputError("the number of documents cannot be negative")
     if split not in _SPLITS:
         raise InputError(describe_unknown("split", split, _SPLITS))
+    if not languages:
+        raise InputError("name at least one language")
     for lang in languages:
         if lang not in LANGUAGES:
             raise InputError(describe_unknown("language", lang, LANGUAGES))

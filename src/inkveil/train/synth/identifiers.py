@@ -1,7 +1,6 @@
 """Numbers with checksums, and codes of arbitrary shape."""
 
 import re
-from functools import cache
 from importlib import import_module
 from random import Random
 from string import ascii_uppercase, digits
@@ -23,10 +22,18 @@ def _with_checksum(number: str, scheme: str) -> str:
     return next(filter(is_valid, candidates), number.replace("?", "7"))
 
 
+def _german_tax_digits(rng: Random) -> str:
+    """Ten digits of which exactly one comes twice, which no pattern can say."""
+    chosen = rng.sample(digits, 9)
+    chosen.insert(rng.randint(1, 9), rng.choice(chosen))
+    number = "".join(chosen)
+    return f"{number[:2]} {group(number[2:], 3, ' ')}"
+
+
 def draw_national_id(pattern: str, rng: Random) -> str:
     """Fill a pattern, which may start with the name of the stdnum module that checks it and a colon."""
     scheme, _, shape = pattern.rpartition(":")
-    number = expand(shape, rng)
+    number = expand(shape, rng, lambda _: _german_tax_digits(rng))
     if scheme:
         number = _with_checksum(number, scheme)
         if rng.random() < _MISTYPED:
@@ -56,19 +63,15 @@ def draw_card(rng: Random) -> str:
     return group(number, 4, separator)
 
 
-@cache
-def _prefixes(kind: str) -> tuple[str, ...]:
-    return load_tables("identifiers")["prefixes"].get(kind, ())
-
-
 def draw_code(kind: str, rng: Random) -> str:
     """Draw a code whose shape says nothing of its kind, so that a model has to read the words around it."""
     if rng.random() < 0.22:
         return draw_characters(rng, digits, rng.randint(5, 12))
     separator = rng.choice(("", "", "", "-", "-", "-", "-", " ", "/", ".", "_"))
+    prefixes = load_tables("identifiers")["prefixes"].get(kind)
     blocks = []
-    if _prefixes(kind) and rng.random() < 0.3:
-        blocks.append(rng.choice(_prefixes(kind)))
+    if prefixes and rng.random() < 0.3:
+        blocks.append(rng.choice(prefixes))
     elif rng.random() < 0.65:
         blocks.append(draw_characters(rng, ascii_uppercase, rng.randint(1, 4)))
     if rng.random() < 0.12:

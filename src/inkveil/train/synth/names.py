@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache
 from random import Random
 
+from inkveil.errors import InputError, describe_unknown
 from inkveil.train.synth.patterns import faker_list, load_tables
 
 ORIGINS: tuple[str, ...] = tuple(origin for origin in load_tables("names") if origin != "other_scripts")
@@ -45,18 +46,23 @@ def _draw_part(rng: Random, origin: str, part: str) -> str:
 
 def draw_name(rng: Random, origin: str) -> tuple[str, str]:
     """Draw a plain given name and surname from one of `ORIGINS`."""
+    if origin not in ORIGINS:
+        raise InputError(describe_unknown("origin", origin, ORIGINS))
     return _draw_part(rng, origin, rng.choice("fm")), _draw_part(rng, origin, "last")
 
 
 def _draw_rare_part(rng: Random, origin: str, part: str) -> str:
     """Now and then splice two names, so that a model cannot get by on having seen them all."""
     name = _draw_part(rng, origin, part)
-    if rng.random() > 0.12:
+    if rng.random() > 0.14:
         return name
     other = _draw_part(rng, origin, part)
     cuts = [i for i in range(2, len(name)) if name[i] in "aeiou"]
     joins = [i for i in range(1, len(other) - 1) if other[i] in "aeiou"]
-    return name[: rng.choice(cuts)] + other[rng.choice(joins) :] if cuts and joins else name
+    if not (cuts and joins):
+        return name
+    spliced = name[: rng.choice(cuts)] + other[rng.choice(joins) :]
+    return spliced if len(spliced) <= max(len(name), len(other)) + 1 else name
 
 
 def _draw_surname(rng: Random, origin: str, home: str) -> str:

@@ -56,5 +56,8 @@ def faker_list(topic: str, locale: str, attribute: str) -> tuple[str, ...]:
     entries = getattr(faker_provider(topic, locale), attribute, ())
     if not isinstance(entries, tuple | list | dict):
         return ()
+    if isinstance(entries, dict):
+        # A dictionary maps either names to weights or codes to names.
+        entries = [value if isinstance(value, str) else key for key, value in entries.items()]
     words = (entry if isinstance(entry, str) else str(entry[1]) for entry in entries)
     return tuple(sorted({word.strip() for word in words} - {""}))

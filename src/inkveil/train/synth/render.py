@@ -12,7 +12,8 @@ from inkveil.train.synth.values import Subject, vocabulary
 _AGE_UNIT = re.compile(
     r"[ \u00a0-]?(?:(?:years?|yrs?|months?|weeks?|days?)(?:[ -]old)?|y/o|y\.o\.|yo"
     r"|jährig\w*|jahren?|jahr|j\.|monaten?|wochen?|tagen?"
-    r"|ans?|mois|semaines?|jours?|ann[io]|enn[ei]|mes[ei]|settiman[ae]|giorni|años?|meses|semanas?|días)(?!\w)",
+    r"|ans|(?<=\b1 )an|mois|semaines?|jours?"
+    r"|ann[io]|enn[ei]|mes[ei]|settiman[ae]|giorni|años?|meses|semanas?|días)(?!\w)",
     re.IGNORECASE,
 )
 _ADDRESS_GAP = re.compile(r" ?[,–·-]? ?\n?[ \t]{0,12}\(?")

@@ -1,5 +1,6 @@
 """Reads template files and checks their slots."""
 
+import codecs
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -74,7 +75,8 @@ def _parse(source: str, path: Path, first_line: int) -> Iterator[str | Slot | Ch
 
 def read_templates(path: Path, lang: str) -> Iterator[Template]:
     try:
-        content = path.read_text(encoding="utf-8-sig")
+        is_utf16 = path.read_bytes().startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+        content = path.read_text(encoding="utf-16" if is_utf16 else "utf-8-sig")
     except UnicodeDecodeError as error:
         raise InputError(f"{path}: not UTF-8 at byte {error.start}") from None
     except OSError as error:

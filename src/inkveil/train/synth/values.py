@@ -43,7 +43,7 @@ class Values:
     def __init__(self, lang: str, rng: Random) -> None:
         self._lang = lang
         self._rng = rng
-        self._words = vocabulary(lang)
+        vocabulary(lang)  # Refuses an unknown language now, not at the first draw.
 
     def draw(self, kind: str) -> str:
         """Draw a fresh value for a slot kind such as `name` or `city`."""
@@ -57,26 +57,26 @@ class Subject:
 
     def __init__(self, lang: str, rng: Random, gender: str | None = None, country: str | None = None) -> None:
         self._lang = lang
-        self._rng = rng
+        self.rng = rng
         self._gender = gender
-        self._words = vocabulary(lang)
-        self._country = country or draw_country(self._words["countries"], rng)
+        self.words = vocabulary(lang)
+        self.country = country or draw_country(self.words["countries"], rng)
         self._person: Person | None = None
 
     @property
     def person(self) -> Person:
-        self._person = self._person or draw_person(self._rng, self._lang, self._gender)
+        self._person = self._person or draw_person(self.rng, self._lang, self._gender)
         return self._person
 
     def draw(self, key: str) -> str:
         """Draw a slot's value, or anything else that a pattern in `data/words.toml` names."""
-        rng = self._rng
-        if key in self._words:
-            return expand(rng.choice(self._words[key]), rng, self.draw)
+        rng = self.rng
+        if key in self.words:
+            return expand(rng.choice(self.words[key]), rng, self.draw)
         if key in NAME_FORMS:
             return NAME_FORMS[key](self.person, rng)
         if key in PLACE_KINDS:
-            return Places(self._country, rng, self.draw).draw(key)
+            return Places(self.country, rng, self.draw).draw(key)
         if key in _COMPUTED:
             return _COMPUTED[key](self)
         if run := _RANDOM_RUN.fullmatch(key):
@@ -85,42 +85,42 @@ class Subject:
         return self._qualified(*key.split(".", 1))
 
     def _qualified(self, how: str, what: str) -> str:
-        rng = self._rng
+        rng = self.rng
         match how:
             case "code":
                 return draw_code(what, rng)
             case "national":
                 patterns = load_tables("identifiers")[what]
-                country = self._country if self._country in patterns else rng.choice(list(patterns))
+                country = self.country if self.country in patterns else rng.choice(list(patterns))
                 return draw_national_id(rng.choice(patterns[country]), rng)
             case "day":
                 years = rng.choice(((1950, 2030), (2005, 2030), (2018, 2027)))
-                return draw_date(self._words, rng, years, what)
+                return draw_date(self.words, rng, years, what)
             case "gendered":
                 return self.draw(f"{what}_{self.person.gender}")
             case "fresh":
-                return Subject(self._lang, rng, country=self._country).draw(what)
+                return Subject(self._lang, rng, country=self.country).draw(what)
             case "slug" | "Slug" | "dashed" | "initial":
                 word = slug(self.draw(what), "-" if how == "dashed" else "") or self.draw("slug.word")
                 return word[0] if how == "initial" else word.capitalize() if how == "Slug" else word
             case _:
-                return rng.choice(faker_list(how, *what.split(".")) or self._words["word"])
+                return rng.choice(faker_list(how, *what.split(".")) or self.words["word"])
 
-    def _spoken_email(self) -> str:
+    def spoken_email(self) -> str:
         at, dot = self.draw("at"), self.draw("dot")
         return self.draw("email").lower().replace(".", f" {dot} ").replace("@", f" {at} ")
 
-    def _spoken_phone(self) -> str:
+    def spoken_phone(self) -> str:
         number = self.draw("plain_phone")
-        blocks = [" ".join(self._words["digits"][int(d)] for d in block) for block in re.findall(r"\d+", number)]
-        return self._rng.choice((" ", " ", ", ")).join(blocks)
+        blocks = [" ".join(self.words["digits"][int(d)] for d in block) for block in re.findall(r"\d+", number)]
+        return self.rng.choice((" ", " ", ", ")).join(blocks)
 
 
 _COMPUTED: dict[str, Callable[[Subject], str]] = {
-    "plain_phone": lambda subject: draw_phone(subject._country, subject._rng),
-    "iban": lambda subject: draw_iban(subject._country, subject._rng),
-    "card": lambda subject: draw_card(subject._rng),
-    "birth_date": lambda subject: draw_date(subject._words, subject._rng, BIRTH_YEARS),
-    "email_spoken": Subject._spoken_email,
-    "phone_spoken": Subject._spoken_phone,
+    "plain_phone": lambda subject: draw_phone(subject.country, subject.rng),
+    "iban": lambda subject: draw_iban(subject.country, subject.rng),
+    "card": lambda subject: draw_card(subject.rng),
+    "birth_date": lambda subject: draw_date(subject.words, subject.rng, BIRTH_YEARS),
+    "email_spoken": Subject.spoken_email,
+    "phone_spoken": Subject.spoken_phone,
 }
