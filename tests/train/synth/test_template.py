@@ -34,6 +34,10 @@ def test_files_saved_on_windows_give_the_same_templates(template_folder, encodin
     assert load_templates(template_folder(source.replace("\n", "\r\n").encode(encoding)), "en") == expected
 
 
+def test_blank_lines_after_a_template_do_not_count(template_folder):
+    assert load_templates(template_folder("Bye\n  \n\n"), "en") == load_templates(template_folder("Bye"), "en")
+
+
 def test_a_legacy_encoding_is_refused(template_folder):
     with pytest.raises(InputError, match="not UTF-8"):
         load_templates(template_folder("Grüße".encode("cp1252")), "en")

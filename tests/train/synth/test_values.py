@@ -1,4 +1,5 @@
 import re
+from importlib import import_module
 from random import Random
 
 import pytest
@@ -61,8 +62,8 @@ def test_every_checked_shape_can_be_valid():
     rng = Random(0)
     shapes = {shape for table in load_tables("identifiers").values() for row in table.values() for shape in row}
     for shape in sorted(shape for shape in shapes if ":" in shape):
-        module = pytest.importorskip(f"stdnum.{shape.partition(':')[0]}")
-        assert any(module.is_valid(draw_national_id(shape, rng)) for _ in range(20)), shape
+        module = import_module(f"stdnum.{shape.partition(':')[0]}")
+        assert any(module.is_valid(draw_national_id(shape, rng).replace(".", "")) for _ in range(20)), shape
 
 
 def test_order_codes_share_their_shapes_with_personal_ids():

@@ -19,7 +19,7 @@ def _with_checksum(number: str, scheme: str) -> str:
     width = number.count("?")
     endings = [f"{n:02}" for n in range(100)] if width == 2 else list(digits + ascii_uppercase)
     candidates = (number.replace("?" * width, ending) for ending in endings)
-    return next(filter(is_valid, candidates), number.replace("?", "7"))
+    return next((each for each in candidates if is_valid(each.replace(".", ""))), number.replace("?", "7"))
 
 
 def _german_tax_digits(rng: Random) -> str:

@@ -84,7 +84,7 @@ def read_templates(path: Path, lang: str) -> Iterator[Template]:
     line = 1
     for block in _SEPARATOR.split(content):
         if block.strip():
-            source = block.strip("\n")
+            source = re.sub(r"\n\s*\Z", "", block).lstrip("\n")
             digest = sha256(source.encode()).hexdigest()[:10]
             parts = tuple(_parse(source, path, line + len(block) - len(block.lstrip("\n"))))
             yield Template(f"{lang}/{path.stem}/{digest}", parts, held_out=int(digest, 16) % 10 == 0)
