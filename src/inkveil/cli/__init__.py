@@ -1,0 +1,42 @@
+"""The `inkveil` command. Each command has a small module, which imports anything heavy only when it runs."""
+
+import signal
+import sys
+from typing import Annotated
+
+import typer
+
+from inkveil import __version__
+from inkveil.cli.failures import GuardedGroup
+from inkveil.cli.synth import synth
+
+app = typer.Typer(
+    name="inkveil",
+    cls=GuardedGroup,
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(synth)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"inkveil {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _inkveil(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Find and remove personal data in English, German, French, Italian and Spanish text, offline."""
+
+
+def main() -> None:
+    # Leaving by an exception lets unfinished output files be removed.
+    signal.signal(signal.SIGTERM, lambda number, _frame: sys.exit(128 + number))
+    app(prog_name="inkveil")
