@@ -1,3 +1,42 @@
 """Find and remove personal data in English, German, French, Italian and Spanish text, offline."""
 
+from functools import cache as _cache
+
+from inkveil.anonymizer import Anonymizer, Result
+from inkveil.detect.tagger import Tagger
+from inkveil.errors import BlockedError, InkveilError, InputError, ModelError, PolicyError
+from inkveil.policy import Pattern, Policy
+from inkveil.span import Span
+
 __version__ = "0.1.0"
+__all__ = [
+    "Anonymizer",
+    "BlockedError",
+    "InkveilError",
+    "InputError",
+    "ModelError",
+    "Pattern",
+    "Policy",
+    "PolicyError",
+    "Result",
+    "Span",
+    "Tagger",
+    "__version__",
+    "detect",
+    "mask",
+]
+
+
+@_cache
+def _default() -> Anonymizer:
+    return Anonymizer()
+
+
+def mask(text: str) -> str:
+    """`text` with its personal data written as `[LABEL]`, under the default policy and tier."""
+    return _default().anonymize(text).text
+
+
+def detect(text: str) -> list[Span]:
+    """The personal data in `text`, as sorted spans that never overlap."""
+    return _default().detect(text)

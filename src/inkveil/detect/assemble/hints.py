@@ -1,0 +1,20 @@
+"""What the assemblers share."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from inkveil.span import Span
+
+Hints = dict[int, float]
+"""The taggers' score for the word that starts at an offset, also where it stayed under the threshold."""
+
+
+def hints_of(words: Iterable[Span]) -> Hints:
+    return {word.start: word.score for word in words}
+
+
+def resized(span: Span, start: int, end: int, whole: str) -> Span:
+    if start == span.start and end == span.end:
+        return span
+    note = f"; assembled to the whole {whole}"
+    return replace(span, start=start, end=end, reason=span.reason.removesuffix(note) + note)

@@ -1,0 +1,40 @@
+"""Grow a hit to the whole identifier, however it is grouped."""
+
+import re
+
+from inkveil.detect.assemble.hints import Hints, resized
+from inkveil.span import Span
+
+_NUMBERS = frozenset({"PHONE", "IBAN", "CARD", "ACCOUNT", "NATIONAL_ID", "PERSONAL_ID"})
+IDENTIFIER_LABELS = _NUMBERS | {"EMAIL", "USERNAME", "IP", "SECRET"}
+_MOST_GROUPS = 8
+_FAINT = 0.03
+# Each reads the same forwards and backwards, so that one pattern grows both ends.
+_NUMBER_GROUP = re.compile(r"([-./ ])([A-Za-z\d]{1,20})(?![^\W_])")
+_WORD_GROUP = re.compile(r"([-._+@]{1,2})([^\W_]{1,40})(?![^\W_])")
+_REACH = 44
+
+
+def grow_identifier(text: str, span: Span, hints: Hints) -> Span:
+    pattern = _NUMBER_GROUP if span.label in _NUMBERS else _WORD_GROUP
+    start, end = span.start, span.end
+    for _ in range(_MOST_GROUPS):
+        group = pattern.match(text, end)
+        if not group or not _belongs(span.label, *group.groups(), hints.get(group.start(2), 0.0)):
+            break
+        end = group.end()
+    for _ in range(_MOST_GROUPS):
+        group = pattern.match(text[max(start - _REACH, 0) : start][::-1])
+        if not group or not _belongs(span.label, group[1], group[2][::-1], hints.get(start - group.end(), 0.0)):
+            break
+        start -= group.end()
+    return resized(span, start, end, "identifier")
+
+
+def _belongs(label: str, link: str, group: str, hint: float) -> bool:
+    if label not in _NUMBERS:
+        return hint >= _FAINT or (label != "IP" and link != "." and not group.istitle())
+    has_digit = not group.isalpha()
+    if link == "-":
+        return has_digit or group.isupper()
+    return hint >= _FAINT and (has_digit or (group.isupper() and len(group) <= 2))

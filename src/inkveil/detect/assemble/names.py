@@ -1,0 +1,105 @@
+"""Grow a hit to the whole name: initials, particles and hyphens, but not the title."""
+
+import re
+
+from inkveil.detect.assemble.hints import Hints, resized
+from inkveil.languages import words
+from inkveil.span import Span
+
+_MOST_WORDS = 4
+_FAINT = 0.02  # a capitalised word beside a name needs only this much from the tagger
+_LETTERS = r"[^\W\d_]"
+_LEADING_WORD = re.compile(rf"({_LETTERS}+)(?:\.\s*|\s+|$)")
+_POSSESSIVE = re.compile(r"(?<=\w\w)['’][sS]$")
+_NEXT = re.compile(rf"(-|['’]| )({_LETTERS}+)(?![\w@])(\.?)")
+# Matched against the reversed text before a name.
+_PREVIOUS = re.compile(rf"(-|['’]| ?\.| )({_LETTERS}+)(?![\w@])")
+_LONGEST_GAP = 16
+
+
+def is_title(word: str) -> bool:
+    return (lower := word.lower()) in words("names", "titles") and lower not in words("names", "ordinary_words")
+
+
+def grow_name(text: str, span: Span, hints: Hints) -> Span | None:
+    """The whole name, or nothing if the hit was only a title."""
+    start, end = span.start, span.end
+    while (word := _LEADING_WORD.match(text, start, end)) and is_title(word[1]):
+        if word.end() == end and span.score > 0.9 and start == span.start:
+            break  # a surname can spell a title
+        start = word.end()
+    if start >= end:
+        return None
+    if _POSSESSIVE.search(text, max(end - 4, start), end):
+        end -= 2
+    if start == span.start:
+        start = _grown_left(text, start, hints)
+    return resized(span, start, _grown_right(text, end, hints), "name")
+
+
+def _grown_left(text: str, start: int, hints: Hints) -> int:
+    for _ in range(_MOST_WORDS):
+        if not (match := _PREVIOUS.match(text[max(start - 40, 0) : start][::-1])):
+            break
+        link, word, word_start = match[1], match[2][::-1], start - match.end()
+        hinted = hints.get(word_start, 0.0) >= _FAINT
+        if "." in link:  # "M." is the French title, unless the tagger thinks otherwise
+            belongs = len(word) == 1 and word.isupper() and (hinted or word != "M")
+            belongs = belongs and (hinted or link == "." or not _follows_a_capitalised_word(text, word_start))
+        elif link == " ":
+            belongs = hinted and (_may_be_name(word) or word.lower() in words("names", "particles"))
+        elif link == "-":
+            belongs = word.lower() in words("names", "particles") or (hinted and word[0].isupper())
+        else:
+            belongs = word == "O" or (hinted and word[0].isupper())
+        if not belongs:
+            break
+        start = word_start
+    return start
+
+
+def _grown_right(text: str, end: int, hints: Hints) -> int:
+    for _ in range(_MOST_WORDS):
+        if not (match := _NEXT.match(text, end)):
+            break
+        link, word, stop = match.groups()
+        hinted = hints.get(match.start(2), 0.0) >= _FAINT
+        if link == " " and len(word) == 1:
+            belongs = word.isupper() and (hinted or (stop == "." and word != "I"))
+        elif link == " ":
+            belongs = (
+                word[0].isupper() and (word.lower() in words("names", "suffixes") or hinted) and _may_be_name(word)
+            )
+        else:
+            belongs = hinted and len(word) > 1
+        if not belongs:
+            break
+        end = match.end(2)
+    return end
+
+
+def _may_be_name(word: str) -> bool:
+    return word[0].isupper() and not is_title(word) and word.lower() not in words("names", "function_words")
+
+
+def _follows_a_capitalised_word(text: str, start: int) -> bool:
+    """As in "Annex B. Smith said", where the letter ends a sentence."""
+    before = text[max(start - 20, 0) : start].split()
+    return bool(before) and before[-1].isalpha() and _may_be_name(before[-1])
+
+
+def join_names(text: str, first: Span, second: Span) -> Span | None:
+    """One name, if only particles, a hyphen or an initial's full stop stand between the two."""
+    if first.label != "PERSON" or second.start - first.end > _LONGEST_GAP:
+        return None
+    gap = text[first.end : second.start]
+    after_initial = text[first.end - 1].isupper() and not text[max(first.end - 2, 0) : first.end - 1].isalpha()
+    between = gap.lower().replace("’", "'").split(" ")
+    if (
+        gap in ("", " ", "-", "'", "’")
+        or (after_initial and gap in (".", ". ", ".-"))
+        or (gap[0] == " " and all(not word or word in words("names", "particles") for word in between))
+    ):
+        surer = max(first, second, key=lambda span: span.score)
+        return resized(surer, min(first.start, second.start), max(first.end, second.end), "name")
+    return None

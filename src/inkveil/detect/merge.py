@@ -1,0 +1,40 @@
+"""Stage 5: the one place where overlaps are resolved. It takes the union, so it never uncovers a character."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from operator import attrgetter
+
+from inkveil.labels import CONTEXT_LABELS
+from inkveil.span import Span
+
+_BY_PLACE = attrgetter("start", "end")
+
+
+def union(spans: Iterable[Span]) -> list[Span]:
+    """Sorted spans that never overlap. Spans that merely touch stay apart."""
+    merged: list[Span] = []
+    group: list[Span] = []
+    end = 0
+    for span in sorted(spans, key=_BY_PLACE):
+        if group and span.start >= end:
+            merged.append(_as_one(group, end))
+            group = []
+        group.append(span)
+        end = max(end, span.end)
+    if group:
+        merged.append(_as_one(group, end))
+    return merged
+
+
+def _as_one(group: list[Span], end: int) -> Span:
+    if len(group) == 1:
+        return group[0]
+    best = max(group, key=_authority)
+    return best if (best.start, best.end) == (group[0].start, end) else replace(best, start=group[0].start, end=end)
+
+
+def _authority(span: Span) -> tuple[object, ...]:
+    """Which member names a union. The last fields make the choice independent of order."""
+    length = span.end - span.start
+    weight = length * (span.score + (span.source == "rule"))
+    return span.validated, span.label not in CONTEXT_LABELS, weight, span.label, span.subtype or "", span.source

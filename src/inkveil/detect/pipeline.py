@@ -1,0 +1,138 @@
+"""The stages in order. If any of them fails, there is no result."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from operator import attrgetter
+
+from inkveil.detect.assemble import assemble
+from inkveil.detect.assemble.hints import Hints, hints_of
+from inkveil.detect.assemble.mentions import Mentions
+from inkveil.detect.assemble.runs import accepted_runs
+from inkveil.detect.blocks import blocks_of
+from inkveil.detect.custom import CustomRules
+from inkveil.detect.gate import gate
+from inkveil.detect.merge import union
+from inkveil.detect.normalize import Normalized, normalize
+from inkveil.detect.rules import find_rule_spans
+from inkveil.detect.tagger import Tagger
+from inkveil.errors import BlockedError, InputError
+from inkveil.policy import Policy
+from inkveil.span import Span
+
+Progress = Callable[[int], object]
+
+
+class Pipeline:
+    """Holds no state between texts, so threads may share it.
+
+    `without` is for ablations: it names stages ("rules", "gate", "assemblers", "mentions") or rule subtypes to skip.
+    """
+
+    def __init__(
+        self, policy: Policy, taggers: Sequence[Tagger], name_share: float = 1.0, without: frozenset[str] = frozenset()
+    ) -> None:
+        self.policy, self.taggers = policy, tuple(taggers)
+        self._name_share, self._without = name_share, without
+        self._custom = CustomRules(policy)
+        self._thresholds = self.thresholds_at(policy.threshold)
+
+    def thresholds_at(self, threshold: float) -> dict[str, float]:
+        general = {label: threshold * (self._name_share if label == "PERSON" else 1) for label in self.policy.labels}
+        return general | dict(self.policy.thresholds)
+
+    def detect(self, text: str, progress: Progress | None = None) -> list[Span]:
+        return self.sweep(text, [self._thresholds], progress)[0]
+
+    def sweep(
+        self, text: str, settings: Sequence[Mapping[str, float]], progress: Progress | None = None
+    ) -> list[list[Span]]:
+        """The spans under each set of thresholds, from one pass of the taggers and rules."""
+        if not isinstance(text, str):
+            raise InputError(f"the text must be a str, not {type(text).__name__}")
+        run = _Run(self, self._custom, self._without)
+        try:
+            return run.spans(text, settings, progress)
+        except Exception as error:
+            cause = type(error).__name__
+        # Raised out here, so that it carries no link to an error whose message may quote the text.
+        raise BlockedError(f"the {run.stage} stage failed with {cause}, so nothing was masked")
+
+
+class _Run:
+    """One text's way through the pipeline. `stage` names the step under way."""
+
+    def __init__(self, pipeline: Pipeline, custom: CustomRules, without: frozenset[str]) -> None:
+        self._taggers, self._labels = pipeline.taggers, pipeline.policy.labels
+        self._custom, self._without = custom, without
+        self.stage = "normalising"
+
+    def spans(self, text: str, settings: Sequence[Mapping[str, float]], progress: Progress | None) -> list[list[Span]]:
+        normalized = normalize(text)
+        found: list[list[Span]] = [[] for _ in settings]
+        name_hints: Hints = {}
+        reported = 0
+        for block in blocks_of(normalized.text):
+            tagged = [self._tag(tagger, block.text) for tagger in self._taggers]
+            ruled, matched = self._apply_rules(block.text)
+            for spans, thresholds in zip(found, settings, strict=True):
+                accepted = [span for span in ruled if span.score >= thresholds[span.label]]
+                for words in tagged:
+                    accepted += self._assemble(block.text, words, thresholds)
+                self.stage = "union"
+                spans += block.placed(union(self._custom.without_allowed(block.text, accepted + matched)))
+            for words in tagged:
+                name_hints.update((word.start + block.offset, word.score) for word in words if word.label == "PERSON")
+            if progress:
+                self.stage = "progress"
+                done = block.end * len(text) // len(normalized.text)
+                progress(done - reported)
+                reported = done
+        return [self._complete(normalized, spans, name_hints) for spans in found]
+
+    def _tag(self, tagger: Tagger, text: str) -> list[Span]:
+        self.stage = "tagger"
+        words = sorted(tagger.tag(text, self._labels), key=attrgetter("start"))
+        for word in words:
+            if not (0 <= word.start < word.end <= len(text) and word.score >= 0):
+                raise IndexError
+        return [
+            word if word.source.startswith("tagger") else replace(word, source=f"tagger:{word.source or 'custom'}")
+            for word in words
+            if word.label in self._labels
+        ]
+
+    def _apply_rules(self, text: str) -> tuple[list[Span], list[Span]]:
+        """Our rules' spans, and those of the policy's patterns, which neither gate nor threshold may overrule."""
+        self.stage = "rules"
+        matched = list(self._custom.matches(text))
+        ruled = [] if "rules" in self._without else find_rule_spans(text, self._labels, without=self._without)
+        return self._gate(text, ruled), matched
+
+    def _gate(self, text: str, spans: list[Span]) -> list[Span]:
+        self.stage = "gate"
+        return spans if not spans or "gate" in self._without else gate(text, spans)
+
+    def _assemble(self, text: str, words: list[Span], thresholds: Mapping[str, float]) -> list[Span]:
+        self.stage = "assembler"
+        spans = accepted_runs(text, words, thresholds)
+        if spans and "assemblers" not in self._without:
+            spans = assemble(text, spans, hints_of(words))
+        # The gate judges whole values: half of a version number looks like something else.
+        return self._gate(text, spans)
+
+    def _complete(self, normalized: Normalized, spans: list[Span], name_hints: Hints) -> list[Span]:
+        text = normalized.text
+        self.stage = "union"
+        spans = union(spans)
+        added = self._custom.denied(text)
+        if spans and "mentions" not in self._without:
+            self.stage = "assembler"
+            mentions = list(Mentions(text, spans).find(name_hints))
+            added += self._custom.without_allowed(text, self._gate(text, mentions))
+        self.stage = "union"
+        return union(_in_original(normalized, span) for span in spans + added)
+
+
+def _in_original(normalized: Normalized, span: Span) -> Span:
+    start, end = normalized.to_original(span.start, span.end)
+    return span if start == span.start and end == span.end else replace(span, start=start, end=end)

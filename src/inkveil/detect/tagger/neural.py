@@ -1,0 +1,60 @@
+"""Turn a network's piece probabilities into scored words."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkveil.detect.tagger.network import Network, Probabilities
+from inkveil.detect.tagger.vocabulary import Pieces
+from inkveil.span import Span
+
+LOWEST_SCORE = 0.01
+_REASON = "the model's probability reached the threshold"
+
+
+class NeuralTagger:
+    """Gives one span for each word or punctuation mark that may be personal. The pipeline thresholds and joins them."""
+
+    def __init__(self, network: Network) -> None:
+        self.digest = network.digest
+        self._network = network
+        self._source = f"tagger:{network.name}"
+
+    def tag(self, text: str, labels: frozenset[str]) -> Iterator[Span]:
+        pieces = self._network.vocabulary.encode(text)
+        if not len(pieces):
+            return iter(())
+        wanted = _wanted(self._network.classes, labels)
+        return self._words(pieces, self._network.predict(pieces.ids, pieces.layouts) * wanted)
+
+    def _words(self, pieces: Pieces, probabilities: Probabilities) -> Iterator[Span]:
+        # The sum, not the best class: a number that is either a phone or an ID is personal either way.
+        scores = probabilities.sum(axis=1)
+        highest = scores.max()
+        if highest < LOWEST_SCORE:
+            return
+        if not np.isfinite(highest):
+            raise FloatingPointError("the network gave no number")
+        bounds = pieces.word_bounds()
+        firsts = bounds[:-1]
+        means = np.add.reduceat(scores, firsts) / (bounds[1:] - firsts)
+        word_scores = (means + np.maximum.reduceat(scores, firsts)) / 2
+        chosen = (word_scores >= LOWEST_SCORE).nonzero()[0]
+        best = np.add.reduceat(probabilities, firsts)[chosen].argmax(axis=1)
+        classes = self._network.classes
+        for start, end, index, score in zip(
+            pieces.starts[firsts[chosen]].tolist(),
+            pieces.ends[bounds[chosen + 1] - 1].tolist(),
+            best.tolist(),
+            word_scores[chosen].tolist(),
+            strict=True,
+        ):
+            if start < end:
+                yield Span(start, end, classes[index], None, min(score, 1.0), self._source, _REASON)
+
+
+@lru_cache(maxsize=64)
+def _wanted(classes: tuple[str, ...], labels: frozenset[str]) -> NDArray[np.float32]:
+    return np.array([name in labels for name in classes], dtype=np.float32)

@@ -1,0 +1,66 @@
+"""Which taggers run before the rules."""
+
+import os
+from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Final
+
+from inkveil.detect.tagger import Tagger
+from inkveil.errors import InputError, describe_unknown
+
+if TYPE_CHECKING:
+    from inkveil.detect.tagger.folder import ModelFolder
+
+TIERS: Final = {"rules": (), "fast": ("fast",), "balanced": ("balanced",), "thorough": ("balanced", "deep", "fast")}
+TaggerSource = Tagger | str | os.PathLike[str]
+
+
+def name_threshold_share(tier: str) -> float:
+    """The share of the policy's threshold that a name has to reach."""
+    return 1 / 3 if tier == "thorough" else 1.0
+
+
+def load_taggers(tier: str, sources: Sequence[TaggerSource] | None, *, device: str, threads: int) -> list[Tagger]:
+    """The tier's taggers, or `sources` in their place: taggers, model folders and the names of shipped tiers."""
+    if tier not in TIERS:
+        raise InputError(describe_unknown("tier", str(tier), TIERS))
+    if sources is None:
+        sources = [tier] if TIERS[tier] else []
+    elif isinstance(sources, str | os.PathLike | Tagger):
+        sources = [sources]
+    elif not sources and TIERS[tier]:
+        raise InputError("taggers is empty; to run without a model, ask for tier 'rules'")
+    if device != "cpu":
+        from inkveil.detect.tagger.network import provider_for
+
+        provider_for(device)
+    taggers: list[Tagger] = []
+    for source in sources:
+        if isinstance(source, Tagger):
+            taggers.append(source)
+        elif isinstance(source, str | os.PathLike):
+            taggers += _neural_taggers(source, device, threads)
+        else:
+            raise InputError(
+                f"a tagger is a model folder or has a method tag(text, labels), not {type(source).__name__}"
+            )
+    return taggers
+
+
+def _neural_taggers(source: str | os.PathLike[str], device: str, threads: int) -> list[Tagger]:
+    # Imported here, so that tier `rules` and `--help` start without numpy and onnxruntime.
+    from inkveil.detect.tagger import folder as folders
+    from inkveil.detect.tagger.network import Network
+    from inkveil.detect.tagger.neural import NeuralTagger
+
+    shipped = TIERS.get(source) if isinstance(source, str) else None
+    folder = _opened(folders.SHIPPED) if shipped else folders.ModelFolder(Path(source))
+    return [NeuralTagger(Network(folder, name, device=device, threads=threads)) for name in shipped or folder.networks]
+
+
+@cache
+def _opened(path: Path) -> "ModelFolder":
+    from inkveil.detect.tagger.folder import ModelFolder
+
+    return ModelFolder(path)
