@@ -1,0 +1,46 @@
+"""Save trained networks as a model folder, and load them back for more training."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from inkveil.detect.tagger.folder import FORMAT, MANIFEST, ModelFolder, network_files
+from inkveil.detect.tagger.vocabulary import Vocabulary
+from inkveil.errors import InputError
+from inkveil.textio import atomic_output
+from inkveil.train.graphs import export_graphs, import_graph
+from inkveil.train.networks import Architecture, Network
+from inkveil.train.targets import CLASSES
+
+
+def save_network(path: Path, name: str, network: Network, vocabulary: Vocabulary, training: Mapping[str, Any]) -> None:
+    """Add or replace one network. The manifest is written last, so an interrupted save fails its own check."""
+    contents = vocabulary.files()
+    shared = {file: hashlib.sha256(content).hexdigest() for file, content in contents.items()}
+    manifest: dict[str, Any] = {"format": FORMAT, "kind": "tagger", "files": {}, "networks": {}}
+    if (path / MANIFEST).exists():
+        manifest = ModelFolder(path).manifest
+        if set(manifest["networks"]) != {name} and not shared.items() <= manifest["files"].items():
+            raise InputError(f"{path}: holds networks with another vocabulary; choose a new folder")
+
+    files = network_files(name)
+    contents.update(zip(files, export_graphs(network, files[0]), strict=True))
+    manifest["files"] |= {file: hashlib.sha256(content).hexdigest() for file, content in contents.items()}
+    manifest["networks"][name] = {"architecture": asdict(network.architecture), "classes": CLASSES, **training}
+    contents[MANIFEST] = (json.dumps(manifest, indent=1, ensure_ascii=False) + "\n").encode()
+    write_files(path, contents)
+
+
+def write_files(path: Path, contents: Mapping[str, bytes]) -> None:
+    path.mkdir(parents=True, exist_ok=True)
+    for file, content in contents.items():
+        with atomic_output(path / file) as output:
+            output.write(content)
+
+
+def load_network(folder: ModelFolder, name: str) -> Network:
+    graph = (folder.path / network_files(name)[0]).read_bytes()
+    return import_graph(graph, Architecture(**folder.networks[name]["architecture"]))

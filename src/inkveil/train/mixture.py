@@ -1,0 +1,80 @@
+"""Draw each round's examples from several sources, as a pure function of the seed and the round's number."""
+
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from random import Random
+
+from inkveil.languages import LANGUAGES
+from inkveil.train.augment import augmented
+from inkveil.train.sources import Source
+from inkveil.train.synth import Values, generate
+from inkveil.train.targets import Example
+
+_JOINED_LENGTH = 650
+_SEPARATORS = (" ", " ", " ", "\n", "\n\n")
+
+
+@dataclass(frozen=True)
+class Part:
+    """Sources that together give `characters` of every round."""
+
+    sources: Sequence[Source]
+    characters: float
+    vary: bool = True
+
+
+def hold_out(sources: Sequence[Source], share: float) -> tuple[list[Source], list[Example]]:
+    """Split whole documents by a hash of their text, so that the split is the same in every run."""
+    training, validation = [], []
+    for source in sources:
+        ranked = sorted(source.examples, key=lambda example: zlib.crc32(example.text.encode(errors="replace")))
+        held = max(round(len(ranked) * share), 1) if len(ranked) > 1 else 0
+        validation += ranked[:held]
+        training.append(replace(source, examples=ranked[held:]))
+    return training, validation
+
+
+def generated_examples(characters: float, seed: int, split: str = "train") -> Iterator[Example]:
+    documents = generate(int(characters), seed=seed, split=split)
+    while characters > 0:
+        document = next(documents)
+        characters -= len(document.text)
+        yield Example(document.text, document.spans, document.lang)
+
+
+class Mixture:
+    def __init__(self, parts: Sequence[Part], generated_characters: float, seed: int) -> None:
+        self._generated_characters = generated_characters
+        self._seed = seed
+        self._streams = []
+        for part in parts:
+            total = sum(source.weight * source.characters for source in part.sources)
+            for source in part.sources:
+                order = Random(f"{seed} {source.name}").sample(source.examples, len(source.examples))
+                self._streams.append((order, len(order) * source.weight * part.characters / total, part.vary))
+
+    def examples(self, number: int) -> Iterator[Example]:
+        rng = Random(f"{self._seed} {number}")
+        values = {lang: Values(lang, rng) for lang in LANGUAGES}
+        for order, per_round, vary in self._streams:
+            drawn = (order[n % len(order)] for n in range(int(number * per_round), int((number + 1) * per_round)))
+            if vary:
+                drawn = (augmented(one, values.get(one.lang, values["en"]).draw, rng) for one in drawn)
+            yield from _joined(drawn, rng, chance=0.6)
+        yield from _joined(generated_examples(self._generated_characters, rng.getrandbits(48)), rng, chance=0.2)
+
+
+def _joined(examples: Iterator[Example], rng: Random, chance: float) -> Iterator[Example]:
+    """Run some short examples together: most sources hold single sentences, and users bring documents."""
+    held: Example | None = None
+    for example in examples:
+        if held is None:
+            held = example
+        elif len(held.text) + len(example.text) < _JOINED_LENGTH and rng.random() < chance:
+            held = held.joined(example, rng.choice(_SEPARATORS))
+        else:
+            yield held
+            held = example
+    if held is not None:
+        yield held

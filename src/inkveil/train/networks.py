@@ -1,0 +1,113 @@
+"""The two tagger architectures, in PyTorch. Word embeddings are frozen and live in the vocabulary."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from inkveil.detect.tagger.vocabulary import LAYOUTS, SHAPES
+
+
+@dataclass(frozen=True)
+class Architecture:
+    family: str  # "transformer" or "convolutional"
+    embedding_width: int
+    width: int
+    layers: int
+    classes: int
+    heads: int = 0
+    inner_width: int = 0
+    positions: int = 256
+    epsilon: float = 1e-5
+
+    def build(self) -> "Network":
+        return Transformer(self) if self.family == "transformer" else Convolutional(self)
+
+
+class Network(nn.Module):
+    """Maps (embeddings, shapes, layouts, present), each batch by length, to class logits for every piece."""
+
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__()
+        self.architecture = architecture
+        self.shapes = nn.Parameter(torch.zeros(SHAPES, architecture.width))
+        self.layouts = nn.Parameter(torch.zeros(LAYOUTS, architecture.width))
+        self.norm = nn.LayerNorm(architecture.width, eps=architecture.epsilon)
+        self.layers = nn.ModuleList()
+        self.head = nn.Linear(architecture.width, architecture.classes)
+
+    def features(self, shapes: Tensor, layouts: Tensor) -> Tensor:
+        return functional.embedding(shapes, self.shapes) + functional.embedding(layouts, self.layouts)
+
+
+class TransformerLayer(nn.Module):
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__()
+        width = architecture.width
+        self.heads = architecture.heads
+        self.qkv = nn.Linear(width, 3 * width)
+        self.mix = nn.Linear(width, width)
+        self.mix_norm = nn.LayerNorm(width, eps=architecture.epsilon)
+        self.up = nn.Linear(width, architecture.inner_width)
+        self.down = nn.Linear(architecture.inner_width, width)
+        self.down_norm = nn.LayerNorm(width, eps=architecture.epsilon)
+
+    def forward(self, hidden: Tensor, padding: Tensor) -> Tensor:
+        batch, length, width = hidden.shape
+        query, key, value = self.qkv(hidden).view(batch, length, 3, self.heads, -1).permute(2, 0, 3, 1, 4)
+        # Written out, because the fused kernel's backward pass is slower on a CPU.
+        scores = (query * query.shape[-1] ** -0.5) @ key.transpose(-1, -2)
+        attended = (scores + padding.to(scores.dtype)).softmax(-1) @ value
+        hidden = self.mix_norm(hidden + self.mix(attended.transpose(1, 2).reshape(batch, length, width)))
+        output: Tensor = self.down_norm(hidden + self.down(functional.gelu(self.up(hidden))))
+        return output
+
+
+class Transformer(Network):
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__(architecture)
+        self.positions = nn.Parameter(torch.zeros(architecture.positions, architecture.width))
+        self.layers.extend(TransformerLayer(architecture) for _ in range(architecture.layers))
+
+    def forward(self, embeddings: Tensor, shapes: Tensor, layouts: Tensor, present: Tensor) -> Tensor:
+        hidden = self.norm(embeddings + self.positions[: embeddings.shape[1]] + self.features(shapes, layouts))
+        padding = (~present)[:, None, None, :] * -1e4
+        for layer in self.layers:
+            hidden = layer(hidden, padding)
+        logits: Tensor = self.head(hidden)
+        return logits
+
+
+def dilation_of(layer: int) -> int:
+    return (1, 2, 4, 8, 1)[layer % 5]
+
+
+class ConvolutionalLayer(nn.Module):
+    """A dilated convolution of width three, written as the matrix product that int8 kernels run fastest."""
+
+    def __init__(self, architecture: Architecture, dilation: int) -> None:
+        super().__init__()
+        self.dilation = dilation
+        self.mix = nn.Linear(3 * architecture.width, architecture.width)
+        self.norm = nn.LayerNorm(architecture.width, eps=architecture.epsilon)
+
+    def forward(self, hidden: Tensor, present: Tensor) -> Tensor:
+        padded = functional.pad(hidden * present[..., None], (0, 0, self.dilation, self.dilation))
+        neighbours = torch.cat([padded[:, : -2 * self.dilation], hidden, padded[:, 2 * self.dilation :]], dim=-1)
+        output: Tensor = self.norm(hidden + functional.relu(self.mix(neighbours)))
+        return output
+
+
+class Convolutional(Network):
+    def __init__(self, architecture: Architecture) -> None:
+        super().__init__(architecture)
+        self.project = nn.Linear(architecture.embedding_width, architecture.width)
+        self.layers.extend(ConvolutionalLayer(architecture, dilation_of(n)) for n in range(architecture.layers))
+
+    def forward(self, embeddings: Tensor, shapes: Tensor, layouts: Tensor, present: Tensor) -> Tensor:
+        hidden = self.norm(self.project(embeddings) + self.features(shapes, layouts))
+        for layer in self.layers:
+            hidden = layer(hidden, present)
+        logits: Tensor = self.head(hidden)
+        return logits
