@@ -14,6 +14,11 @@ def _table(language: str, file: str) -> dict[str, list[str]]:
     return tomllib.loads(path.read_text(encoding="utf-8"))
 
 
+def words_in(language: str, file: str, key: str) -> frozenset[str]:
+    """One language's share of `words`, for words that mean something else in another language."""
+    return frozenset(_table(language, file)[key])
+
+
 @cache
 def words(file: str, key: str) -> frozenset[str]:
     """The entries of the list `key` in `file` (such as "cues"), over all languages and spelt as they are there.

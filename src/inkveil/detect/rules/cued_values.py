@@ -1,0 +1,135 @@
+"""Numbers and codes that are personal because of the cue beside them, whatever their checksum says."""
+
+import re
+from typing import NamedTuple
+
+from inkveil.detect.rules.amounts import is_amount
+from inkveil.detect.rules.cues import Cue, is_operational
+from inkveil.detect.rules.page import CUED, Page, folded, found
+from inkveil.detect.rules.phones import has_phone_characters, with_extension
+from inkveil.span import Span
+
+
+class _Kind(NamedTuple):
+    label: str
+    subtype: str | None
+    # The fewest digits of a value that follows its cue directly, and of one a few words on. Letters count a little.
+    near: int
+    far: int
+    most: int = 34
+
+
+_NEVER = 99
+_KINDS = {
+    "phone": _Kind("PHONE", None, 5, 7, 22),
+    "phone_hint": _Kind("PHONE", None, 7, 8, 17),
+    "card": _Kind("CARD", None, 4, 12),
+    "cvv": _Kind("SECRET", "cvv", 3, _NEVER, 8),
+    "pin": _Kind("SECRET", "pin", 4, 4, 10),
+    "iban": _Kind("IBAN", None, 8, 12),
+    "account": _Kind("ACCOUNT", "bank_account", 4, 7),
+    "bank_code": _Kind("ACCOUNT", "bank_code", 5, 6, 12),
+    "national_id": _Kind("NATIONAL_ID", None, 4, 7),
+    "tax_id": _Kind("NATIONAL_ID", "tax_id", 5, 8),
+    "passport": _Kind("NATIONAL_ID", "passport", 5, 7),
+    "licence": _Kind("PERSONAL_ID", "licence", 4, 7),
+    "plate": _Kind("PERSONAL_ID", "plate", 4, 6),
+    "personal_id": _Kind("PERSONAL_ID", None, 3, 7),
+    "holder": _Kind("PERSONAL_ID", None, 3, 7),
+    "record": _Kind("PERSONAL_ID", None, 4, 7),
+    "id": _Kind("PERSONAL_ID", None, 5, _NEVER),
+}
+# Cues that are also everyday nouns, and so need a number word or a longer value.
+_EVERYDAY = frozenset({"card", "account", "holder", "record", "licence", "plate"})
+_WITH_LETTER_GROUPS = frozenset(
+    {"plate", "licence", "passport", "national_id", "tax_id", "iban", "personal_id", "holder"}
+)
+# Read backwards: "M-AB " before a plate's digits.
+_LETTERS_BEFORE = re.compile(r"(?:[ -]A{1,3}(?![aA0])){1,2}")
+_LETTERS_AFTER = re.compile(r"(?: A{1,4}(?![aA0]|[./]?[:'?-]|\.? (?:0{5}|#))(?: 0[0A]{0,3}(?![aA0]|[./-]0))*)")
+_ORDINARY_NUMBER = re.compile(
+    r"\d{1,3}(?:\.\d{3})+|\d+\.\d{1,2}|(?:19|20)\d\d(?:[-/ ]+(?:19|20)?\d\d)?|\d+(?:st|nd|rd|th)|\d{1,3}-\d{1,3}"
+)
+_PREFIX = re.compile(r"(mrn|med|pat|emp|cust|cus|cid|mbr|nhc|hc|ipp|nda|kd|lic|dl|acct|acc)[-_]?[a-z]?\d{4}")
+
+
+def prefix_cue(page: Page, start: int) -> list[Cue]:
+    """The cue that a code carries in itself, as "MRN-0048213" does."""
+    match = _PREFIX.match(page.plain, start)
+    if not match or page.shape[start] != "A":
+        return []
+    return [Cue("account" if match[1].startswith("acc") else "personal_id", 0, True, True)]
+
+
+def cued_value(page: Page, start: int, end: int, cues: list[Cue]) -> tuple[Span, Cue] | None:
+    """The span that the nearest fitting cue makes of the value at `start:end`."""
+    # "Numéro de téléphone du client" is a phone number, and "numéro de commande du client" is no one's.
+    if len(cues) > 1 and cues[0].kind == "holder" and not cues[0].numbered and not cues[1].gap and cues[1].numbered:
+        cues = [*cues[1:], cues[0]]
+    for cue in cues:
+        if is_operational(cue):
+            return None
+        kind = _KINDS.get(cue.kind)
+        if not kind:
+            continue
+        low, high = _with_letter_groups(page, start, end, cue) if cue.kind in _WITH_LETTER_GROUPS else (start, end)
+        if _fits(page, low, high, cue, kind):
+            high = with_extension(page, high) if kind.label == "PHONE" else high
+            return found(low, high, kind.label, kind.subtype, CUED, _REASONS[cue.kind]), cue
+    return None
+
+
+_REASONS = {kind: f"a number or code next to a cue of the kind {kind}" for kind in _KINDS}
+
+
+def _with_letter_groups(page: Page, start: int, end: int, cue: Cue) -> tuple[int, int]:
+    """Take in capitals that are set off from the digits: "AB 12 34 56 C", "M-KL 4821"."""
+    low = page.behind(_LETTERS_BEFORE, start, 10)
+    # The capitals may be the cue itself ("SSN 1…"), or a word in a text that is all capitals.
+    for word in reversed(page.words[low:start].split()):
+        if word in folded("cues", "number_words", "links", "copulas", *(kind for kind in _KINDS if kind != "id")):
+            if cue.kind != "plate" or len(word) > 2:
+                low = page.words.rfind(word, low, start) + len(word) + 1
+                break
+    after = _LETTERS_AFTER.match(page.shape, end)
+    if after and page.words[end : after.end()].strip() not in folded(
+        "cues", "links", "copulas", "conjunctions", "birth"
+    ) - set("bcd"):
+        is_word = page.shape.startswith((" a", " AA"), after.end()) and page.plain[end : after.end()] in (" i", " a")
+        if not is_word and (cue.kind in ("plate", "iban") or after.end() - end == 2):
+            end = after.end()
+    return min(low, start), end
+
+
+def _fits(page: Page, start: int, end: int, cue: Cue, kind: _Kind) -> bool:
+    shape, written = page.shape[start:end], page.plain[start:end]
+    digits = shape.count("0")
+    capitals = shape.count("A")
+    letters = capitals + shape.count("a")
+    if kind.label == "PHONE" and not has_phone_characters(written):
+        return False
+    if letters and (kind.label == "SECRET" or (cue.kind == "card" and digits < 7 and written.strip("x0123456789 -"))):
+        return False
+    if (
+        digits > kind.most
+        or (digits < 2 and cue.kind != "plate")
+        or (digits < 4 and letters > capitals and not cue.numbered)
+    ):
+        return False
+    size = digits + min(letters, 4)
+    fewest = kind.far if cue.gap else kind.near
+    if cue.kind in _EVERYDAY and not cue.numbered:
+        if cue.gap and cue.kind in ("holder", "record"):
+            return False
+        fewest = max(fewest, 5 if cue.touching else 6)
+    if size < fewest or (cue.gap and digits < 4 and cue.kind != "plate"):
+        return False
+    if _ORDINARY_NUMBER.fullmatch(written):
+        is_dotted = digits >= 7 and cue.kind in ("national_id", "tax_id", "phone")
+        if cue.gap > 1 or not (is_dotted or (not cue.gap and (cue.numbered or kind.label == "SECRET"))):
+            return False
+    return (
+        not page.shape.startswith((",00 ", ",000", "/aa"), end)
+        and not is_amount(page, start, end)
+        or page.column(start) is not None
+    )

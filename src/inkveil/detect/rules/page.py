@@ -1,0 +1,119 @@
+"""A text beside simplified copies of the same length, so that rules can use `str.find` and plain ASCII patterns."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache, cached_property
+
+from inkveil.languages import words
+from inkveil.span import Span
+
+VALIDATED, CUED, SHAPE = 1.0, 0.85, 0.6
+
+
+def _table(replace: Callable[[str], str]) -> bytes:
+    return "".join(replace(chr(code)) for code in range(256)).encode("latin-1")
+
+
+def _is_letter(character: str) -> bool:
+    return character.isalpha() and character not in "ºª"
+
+
+def _unaccented(character: str) -> str:
+    return unicodedata.normalize("NFD", character.lower())[0] if _is_letter(character) else character
+
+
+_PLAIN = _table(_unaccented)
+_WORDS = _table(lambda c: _unaccented(c) if _is_letter(c) else " ")
+_SHAPE = _table(lambda c: "0" if "0" <= c <= "9" else c if not _is_letter(c) else "A" if c.isupper() else "a")
+
+
+def fold(phrase: str) -> str:
+    """A word or phrase as `Page.words` shows it, with single spaces."""
+    return " ".join(phrase.encode("latin-1", "replace").translate(_WORDS).decode("latin-1").split())
+
+
+@cache
+def folded(file: str, *keys: str) -> frozenset[str]:
+    """The folded entries of some lists in one language file."""
+    return frozenset(fold(word) for key in keys for word in words(file, key))
+
+
+def either(phrases: Iterable[str]) -> str:
+    """A pattern for any of some folded phrases, longest first, with any short gap between their words."""
+    ordered = sorted(phrases, key=lambda phrase: (-len(phrase), phrase))
+    return "(?:" + "|".join(phrase.replace(" ", r"\W{1,2}") for phrase in ordered) + ")" if ordered else "(?!)"
+
+
+def found(start: int, end: int, label: str, subtype: str | None, score: float, reason: str) -> Span:
+    return Span(start, end, label, subtype, score, "rule", reason, score == VALIDATED)
+
+
+class Page:
+    """One call's view of a text. Characters beyond Latin-1 show as "?" in the copies.
+
+    plain   lower case without accents          "tel. 12-b"
+    words   the same, letters only              "tel     b"
+    shape   a, A and 0 for letters and digits   "Aaa. 00-A"
+    """
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.encoded = text.encode("latin-1", "replace")
+        self.plain = self.encoded.translate(_PLAIN).decode("latin-1")
+        self.words = self.encoded.translate(_WORDS).decode("latin-1")
+        self.shape = self.encoded.translate(_SHAPE).decode("latin-1")
+        # Table cells in order: start, end, and the kind of cue that heads the column.
+        self.cells: list[tuple[int, int, str]] = []
+
+    @cached_property
+    def vocabulary(self) -> frozenset[str]:
+        return frozenset(self.words.split())
+
+    @cached_property
+    def _padded_words(self) -> str:
+        return f" {self.words} "
+
+    def occurrences(self, wanted: frozenset[str]) -> Iterator[tuple[int, int]]:
+        """Where any of some folded words stand. Only those that the text holds are searched for."""
+        for word in sorted(wanted & self.vocabulary):
+            padded = f" {word} "
+            start = self._padded_words.find(padded)
+            while start >= 0:
+                yield start, start + len(word)
+                start = self._padded_words.find(padded, start + 1)
+
+    def words_before(self, position: int, reach: int = 40) -> list[str]:
+        """The whole words among the `reach` characters before a position."""
+        if position <= reach:
+            return self.words[:position].split()
+        nearby = self.words[position - reach : position].split()
+        return nearby if self.words[position - reach] == " " else nearby[1:]
+
+    def words_after(self, position: int, reach: int = 40) -> list[str]:
+        """The words after a position, up to the next digit or the end of the clause."""
+        return self.words[position : _match_end(_CLAUSE, self.shape, position, position + reach)].split()
+
+    def column(self, position: int) -> str | None:
+        """The kind of cue that heads the table column at a position: "" for another heading, None outside tables."""
+        index = bisect_right(self.cells, (position + 1,)) if self.cells else 0
+        return self.cells[index - 1][2] if index and position < self.cells[index - 1][1] else None
+
+    def columns_near(self, position: int) -> set[str]:
+        """The kinds of the table cells around a position."""
+        index = bisect_right(self.cells, (position + 1,))
+        return {kind for _, _, kind in self.cells[max(0, index - 12) : index + 12]}
+
+    def behind(self, pattern: re.Pattern[str], position: int, reach: int) -> int:
+        """Where a match starts that ends at `position`, for a pattern written to read `shape` backwards."""
+        match = pattern.match(self.shape[max(0, position - reach) : position][::-1])
+        return position - match.end() if match else position
+
+
+_CLAUSE = re.compile(r"[aA '?-]*")
+
+
+def _match_end(pattern: re.Pattern[str], text: str, start: int, limit: int) -> int:
+    match = pattern.match(text, start, limit)
+    return match.end() if match else start

@@ -1,0 +1,59 @@
+"""Web addresses, and the names and passwords inside addresses and paths."""
+
+import re
+from collections.abc import Iterator
+
+from inkveil.detect.rules.page import CUED, SHAPE, VALIDATED, Page, found
+from inkveil.span import Span
+
+_CREDENTIALS = re.compile(r"://([^\s:/@\"'<>]{0,128}+)(?::([^\s/\"'<>]{1,256}))?@(?=[\w\[])")
+_ANCHOR = re.compile(
+    r"[:.](?:(?<=:)//|(?<=www\.)|(?<=[a-z0-9]\.)(?:com|org|net|edu|gov|info|biz|io|eu|uk|de|at|ch|fr|it|es)(?![\w(]))"
+)
+_START = re.compile(r"[aA0](?:[aA0+-]|\.(?!\.))*+")  # read backwards
+_REST = re.compile(r"[^\s<>\"`|\\^{}]*+")
+_PROFILE_WORDS = frozenset(
+    {"linkedin", "xing", "twitter", "instagram", "facebook", "reddit", "home", "users", "me", "x"}
+)
+_PROFILE = re.compile(
+    r"(?:linkedin\.com/in/|xing\.com/profile/|(?:twitter|x|instagram|facebook)\.com/|reddit\.com/u(?:ser)?/|(?<=\bt\.)me/"
+    r"|(?<![\w.]/)(?<=/)(?:home|users)/|(?<=:\\)users\\{1,2}|(?<=:\\\\)users\\{1,2})([\w][\w.-]{1,63}+)(?<!\.)"
+)
+_NOBODY = frozenset("user username name me you public default shared admin root ubuntu runner share home login".split())
+
+
+def is_placeholder(value: str) -> bool:
+    """A variable or a blank where a value would go: `${PASSWORD}`, `<token>`, `****`."""
+    return bool(re.fullmatch(r"\$\{?[A-Z_]+\}?|\$[a-z_]+|\$?\{\{?.*\}|<.*>|\[[A-Za-z_ ]+\]|%\w+%|%s|[*xX•._-]+", value))
+
+
+def credentials(page: Page) -> Iterator[Span]:
+    for match in _CREDENTIALS.finditer(page.text):
+        for group, label in ((1, "USERNAME"), (2, "SECRET")):
+            value = match[group]
+            if value and not is_placeholder(value) and value.lower() not in ("user", "username", "password", "git"):
+                yield found(*match.span(group), label, "url_credential", VALIDATED, "a credential in a URL")
+
+
+def profile_names(page: Page) -> Iterator[Span]:
+    """The user's name in the address of a profile, or in the path of a home folder."""
+    for start, _ in page.occurrences(_PROFILE_WORDS):
+        match = _PROFILE.match(page.plain, start)
+        if match and match[1] not in _NOBODY:
+            yield found(*match.span(1), "USERNAME", None, CUED, "a user's name in a path")
+
+
+def urls(page: Page) -> Iterator[Span]:
+    done = 0
+    for anchor in _ANCHOR.finditer(page.plain):
+        if anchor.start() < done:
+            continue
+        start = page.behind(_START, anchor.start(), 253)
+        rest = _REST.match(page.text, anchor.end())
+        done = rest.end() if rest else anchor.end()
+        written = page.text[start:done].rstrip(".,;:!?'’*]")
+        if "(" not in written:
+            written = written.partition(")")[0]
+        is_email = page.text.endswith("@", 0, start) or ("@" in written and "/" not in written)
+        if start < anchor.start() and not is_email and not written.endswith(("www", "://")):
+            yield found(start, start + len(written), "URL", None, SHAPE, "a web address")
