@@ -7,7 +7,12 @@ from typing import Annotated
 import typer
 
 from inkveil import __version__
+from inkveil.cli.blind import app as blind
+from inkveil.cli.convert import convert
+from inkveil.cli.detect import detect
+from inkveil.cli.eval import eval_command
 from inkveil.cli.failures import GuardedGroup
+from inkveil.cli.mask import mask
 from inkveil.cli.synth import synth
 
 app = typer.Typer(
@@ -18,6 +23,11 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.command()(mask)
+app.command()(detect)
+app.command("eval")(eval_command)
+app.command()(convert)
+app.add_typer(blind, name="blind")
 app.command()(synth)
 
 

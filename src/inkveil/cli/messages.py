@@ -12,6 +12,10 @@ def harmless(text: str) -> str:
     return _UNSAFE.sub(lambda match: ascii(match[0])[1:-1], text)
 
 
+def harmless_json(document: str) -> str:
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", document)
+
+
 def one_line(text: str) -> str:
     return harmless(" ".join(text.split("\n")))
 

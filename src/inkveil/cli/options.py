@@ -1,0 +1,98 @@
+"""The options that several commands share, and the anonymizer that they describe."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+import inkveil
+from inkveil.cli.messages import say
+from inkveil.errors import InputError, describe_unknown
+from inkveil.formats.text import codec_name
+from inkveil.languages import LANGUAGES
+
+_INPUT = "Input"
+_DETECTION = "Detection"
+
+
+class Tier(StrEnum):
+    RULES = "rules"
+    FAST = "fast"
+    BALANCED = "balanced"
+    THOROUGH = "thorough"
+
+
+def _check_encoding(encoding: str | None) -> str | None:
+    return None if encoding is None else codec_name(encoding)
+
+
+def _check_language(lang: str | None) -> str | None:
+    if lang is not None and lang.lower() not in LANGUAGES:
+        raise InputError(describe_unknown("language", lang, LANGUAGES))
+    return lang and lang.lower()
+
+
+Paths = Annotated[
+    list[str] | None,
+    typer.Argument(metavar="PATH", help="Files and folders. With none, or with -, standard input."),
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        callback=_check_encoding,
+        help="The encoding of input that has no byte-order mark.",
+        show_default="detected",
+        rich_help_panel=_INPUT,
+    ),
+]
+Exclude = Annotated[
+    list[str] | None,
+    typer.Option(
+        metavar="GLOB", help="In folders, leave out what matches, such as '*.png'. Repeatable.", rich_help_panel=_INPUT
+    ),
+]
+PolicyName = Annotated[
+    str, typer.Option(metavar="NAME|FILE", help="default, strict or a TOML file.", rich_help_panel=_DETECTION)
+]
+TierName = Annotated[
+    Tier, typer.Option(metavar="NAME", help="rules (no model), fast, balanced or thorough.", rich_help_panel=_DETECTION)
+]
+Models = Annotated[
+    list[Path] | None,
+    typer.Option(
+        metavar="DIR", help="A model folder to use instead of the tier's. Repeatable.", rich_help_panel=_DETECTION
+    ),
+]
+Lang = Annotated[
+    str | None,
+    typer.Option(
+        metavar="CODE",
+        callback=_check_language,
+        help="en, de, fr, it or es.",
+        show_default="any mix of them",
+        rich_help_panel=_DETECTION,
+    ),
+]
+Threads = Annotated[
+    int | None,
+    typer.Option(
+        metavar="N",
+        min=1,
+        help="How many threads to use.",
+        show_default="one a core, up to 8",
+        rich_help_panel=_DETECTION,
+    ),
+]
+Device = Annotated[str, typer.Option(metavar="NAME", help="cpu or cuda.", rich_help_panel=_DETECTION)]
+
+
+def build_anonymizer(*, tier: Tier, models: list[Path] | None, **settings: Any) -> "inkveil.Anonymizer":
+    """`settings` go to the anonymizer as they are."""
+    anonymizer = inkveil.Anonymizer(tier=tier.value, taggers=models or None, **settings)
+    if tier is Tier.RULES and not models:
+        say(
+            "note: tier 'rules' runs no model, so it finds no uncued names: only those after a title or a word like 'Name:'"
+        )
+    return anonymizer
