@@ -9,6 +9,8 @@ NO_MASK: Final = "NO_MASK"
 
 # The label of a prediction that came without one.
 UNTYPED: Final = "PII"
+# Labels that say "personal" and no more. As in presidio-evaluator, a token of one agrees with any type.
+GENERIC_TYPES: Final = frozenset({UNTYPED, "GENERIC_PII", "ID", "ID_NUM", "NUM", "NUMBER", "PHI"})
 
 
 @dataclass(frozen=True, slots=True)

@@ -34,7 +34,7 @@ def annotation(
     score: Any = None,
 ) -> Annotation:
     if not isinstance(label, str) or not label.strip():
-        raise RowError("a span's label is not a non-empty string")
+        raise RowError("a span's label is missing, empty or not a string")
     if identifier not in (None, DIRECT, QUASI, NO_MASK):
         raise RowError(f"a span's identifier is none of {DIRECT}, {QUASI} and {NO_MASK}")
     if score is not None and (isinstance(score, bool) or not isinstance(score, int | float) or score != score):
@@ -49,7 +49,7 @@ def _offset(given: Any) -> int:
         return given
     if isinstance(given, float) and given.is_integer():  # Data frames turn integer columns into floats.
         return int(given)
-    raise RowError("a span's offset is not a whole number")
+    raise RowError("a span's start or end is missing or not a whole number")
 
 
 def name(given: Any) -> str | None:

@@ -20,18 +20,13 @@ def read_native(row: Row) -> Draft:
 
 def read_span(span: Any, default_label: str | None = None) -> tuple[Annotation, str | None]:
     """Read an object, or a list of start, end and label."""
-    if isinstance(span, list | tuple) and len(span) in (2, 3):
-        return annotation(span[0], span[1], span[2] if len(span) == 3 else default_label), None
     if not isinstance(span, dict):
+        if isinstance(span, list | tuple) and len(span) in (2, 3):
+            return annotation(span[0], span[1], span[2] if len(span) == 3 else default_label), None
         raise RowError("a span is not an object with 'start', 'end' and 'label'")
     get = span.get
+    label = get("label") or get("entity_type") or default_label
     found = annotation(
-        fields.needed(span, "start"),
-        fields.needed(span, "end"),
-        fields.first(span, "label", "entity_type") or default_label,
-        get("identifier"),
-        get("entity_id"),
-        get("annotator"),
-        get("score"),
+        get("start"), get("end"), label, get("identifier"), get("entity_id"), get("annotator"), get("score")
     )
-    return found, fields.stated_value(span, "text", "value")
+    return found, fields.stated_value(span, "text", "value") if "text" in span or "value" in span else None

@@ -1,0 +1,72 @@
+"""A mistake in its context, with or without the values."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+from inkveil.evaluate.ranges import Range
+
+_CONTEXT = 60
+_LONGEST_VALUE = 200
+_LONGEST_WORD = 64
+_CHUNK = re.compile(r"\S+")
+_LETTERS = re.compile(r"[^\W\d_]+")
+_PLAIN_WORD = re.compile(r"\W*([^\W\d_]+(?:['\u2019][^\W\d_]+)?)\W*")
+
+
+def shape(text: str) -> str:
+    """Keep the layout and drop the content: `Ana 42` becomes `Xxx 99`."""
+    return "".join("9" if s.isnumeric() else "X" if s.isupper() else "x" if s.isalpha() else s for s in text)
+
+
+def words_touching(text: str, ranges: Iterable[Range]) -> frozenset[str]:
+    words: set[str] = set()
+    for start, end in ranges:
+        left, right = max(0, start - _LONGEST_WORD), min(len(text), end + _LONGEST_WORD)
+        words.update(_LETTERS.findall(text[start:end].casefold()))
+        while start > left and text[start - 1].isalpha():
+            start -= 1
+        while end < right and text[end].isalpha():
+            end += 1
+        words.update(_LETTERS.findall(text[start:end].casefold()))
+    return frozenset(words)
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    before: str = field(repr=False)
+    # The span in stretches, each with whether it is the mistaken part.
+    parts: list[tuple[str, bool]] = field(repr=False)
+    after: str = field(repr=False)
+    # Every word of any annotated or predicted span in the document.
+    private: frozenset[str] = field(repr=False)
+
+    @classmethod
+    def cut(cls, text: str, span: Range, wrong: list[Range], private: frozenset[str]) -> "Excerpt":
+        start, end = span
+        if end - start > _LONGEST_VALUE:
+            start = max(start, wrong[0][0] - _CONTEXT)
+            end = min(end, start + _LONGEST_VALUE)
+        edges = [start, *(min(edge, end) for one in wrong if one[0] < end for edge in one), end]
+        parts = [(text[edges[i] : edges[i + 1]], i % 2 == 1) for i in range(len(edges) - 1) if edges[i] < edges[i + 1]]
+        before, after = text[max(0, start - _CONTEXT) : start], text[end : end + _CONTEXT]
+        # Half a word could not be told from a harmless one.
+        if start > _CONTEXT:
+            before = "…" + _CHUNK.sub("", before, count=1)
+        if end + _CONTEXT < len(text):
+            after = _CHUNK.sub("", after[::-1], count=1)[::-1] + "…"
+        return cls(before, parts, after, private)
+
+    def to_dict(self, *, show_values: bool) -> dict[str, Any]:
+        return {
+            "before": self.before if show_values else _CHUNK.sub(self._veil, self.before),
+            "parts": [{"text": text if show_values else shape(text), "wrong": wrong} for text, wrong in self.parts],
+            "after": self.after if show_values else _CHUNK.sub(self._veil, self.after),
+        }
+
+    def _veil(self, chunk: re.Match[str]) -> str:
+        """Context may hold personal data that nobody labelled, so only plain lower-case words are kept."""
+        word = _PLAIN_WORD.fullmatch(chunk[0])
+        plain = word and word[1].islower() and self.private.isdisjoint(_LETTERS.findall(word[1].casefold()))
+        return chunk[0] if plain and "@" not in chunk[0] else shape(chunk[0])
