@@ -14,6 +14,7 @@ from inkveil.cli.eval import eval_command
 from inkveil.cli.failures import GuardedGroup
 from inkveil.cli.mask import mask
 from inkveil.cli.synth import synth
+from inkveil.cli.train import train
 
 app = typer.Typer(
     name="inkveil",
@@ -29,6 +30,7 @@ app.command("eval")(eval_command)
 app.command()(convert)
 app.add_typer(blind, name="blind")
 app.command()(synth)
+app.command()(train)
 
 
 def _print_version(asked: bool) -> None:

@@ -2,15 +2,11 @@
 
 import os
 from collections.abc import Sequence
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from inkveil.detect.tagger import Tagger
 from inkveil.errors import InputError, describe_unknown
-
-if TYPE_CHECKING:
-    from inkveil.detect.tagger.folder import ModelFolder
 
 TIERS: Final = {"rules": (), "fast": ("fast",), "balanced": ("balanced",), "thorough": ("balanced", "deep", "fast")}
 TaggerSource = Tagger | str | os.PathLike[str]
@@ -55,12 +51,5 @@ def _neural_taggers(source: str | os.PathLike[str], device: str, threads: int) -
     from inkveil.detect.tagger.neural import NeuralTagger
 
     shipped = TIERS.get(source) if isinstance(source, str) else None
-    folder = _opened(folders.SHIPPED) if shipped else folders.ModelFolder(Path(source))
+    folder = folders.open_folder(folders.SHIPPED if shipped else Path(source))
     return [NeuralTagger(Network(folder, name, device=device, threads=threads)) for name in shipped or folder.networks]
-
-
-@cache
-def _opened(path: Path) -> "ModelFolder":
-    from inkveil.detect.tagger.folder import ModelFolder
-
-    return ModelFolder(path)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import torch
 
 from inkveil.train.batches import Batch
-from inkveil.train.loop import logits_of, piece_losses
+from inkveil.train.loop import logits_of, summed_loss
 from inkveil.train.networks import Network
 
 
@@ -15,7 +15,7 @@ def calibrate(network: Network, validation: Sequence[Batch]) -> float:
     logits = [logits_of(network, batch) for batch in validation]
 
     def loss_at(temperature: float) -> float:
-        return sum(piece_losses(x / temperature, b).sum().item() for x, b in zip(logits, validation, strict=True))
+        return sum(summed_loss(x / temperature, b).item() for x, b in zip(logits, validation, strict=True))
 
     temperature = min((step / 20 for step in range(14, 41)), key=loss_at)
     network.head.weight /= temperature

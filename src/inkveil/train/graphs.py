@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from inkveil.train.networks import Architecture, Network, dilation_of
+from inkveil.train.targets import CLASSES
 
 WEIGHT_LIMIT = 63
 _CONTRIB = "com.microsoft"
@@ -64,8 +65,9 @@ class _Graph:
 
     def add_and_norm(self, value: str, skip: str, layer: str) -> str:
         gain, bias = self.parameter(f"{layer}.weight"), self.parameter(f"{layer}.bias")
-        epsilon = self.architecture.epsilon
-        return self.node("SkipLayerNormalization", value, skip, gain, bias, domain=_CONTRIB, epsilon=epsilon)
+        # Not SkipLayerNormalization: on a CPU that fused kernel takes eight times as long.
+        total = self.node("Add", value, skip)
+        return self.node("LayerNormalization", total, gain, bias, epsilon=self.architecture.epsilon)
 
     def embeddings(self) -> str:
         steps = self.node("Cast", "embeddings", to=TensorProto.FLOAT)
@@ -88,7 +90,7 @@ class _Graph:
         output = describe("probabilities", TensorProto.FLOAT, ["length", self.architecture.classes])
         graph = helper.make_graph(self._nodes, "tagger", inputs, [output], list(self._initializers.values()))
         opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8)
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8, doc_string=" ".join(CLASSES))
 
 
 def _transformer(graph: _Graph) -> onnx.ModelProto:

@@ -11,11 +11,12 @@ from inkveil.errors import InputError
 from inkveil.textio import atomic_output
 from inkveil.train.batches import Batch
 from inkveil.train.networks import Network
+from inkveil.train.targets import PERSONAL
 
 _WARM_UP = 0.04
 _HOLD = 0.4  # the share of the run after which the rate falls to zero
 # Without this pull, nothing would stop the labels that a source lacks from spreading over its ordinary words.
-_OUTSIDE_PRIOR = 0.03
+_OUTSIDE_PRIOR = 0.02
 
 
 @dataclass(frozen=True)
@@ -48,18 +49,23 @@ def logits_of(network: Network, batch: Batch) -> Tensor:
     return logits.float()
 
 
-def piece_losses(logits: Tensor, batch: Batch, outside_prior: float = 0.0) -> Tensor:
-    log_probabilities = logits.log_softmax(-1)
-    device = log_probabilities.device
-    allowed = (batch.allowed.to(device)[..., None] >> torch.arange(log_probabilities.shape[-1], device=device)) & 1 == 1
-    losses = -log_probabilities.masked_fill(~allowed, -1e4).logsumexp(-1)
-    losses = losses - outside_prior * log_probabilities[..., 0] * (allowed[..., 0] & (allowed.sum(-1) > 1))
-    return losses * batch.weights.to(device)
+def _surprise(log_probabilities: Tensor, allowed: Tensor) -> Tensor:
+    classes = torch.arange(log_probabilities.shape[-1], device=allowed.device)
+    return -log_probabilities.masked_fill((allowed[..., None] >> classes) & 1 == 0, -1e4).logsumexp(-1)
+
+
+def summed_loss(logits: Tensor, batch: Batch, outside_prior: float = 0.0) -> Tensor:
+    """The loss over all classes, plus that of the one question that decides a leak: personal or not."""
+    log_probabilities, allowed = logits.log_softmax(-1), batch.allowed.to(logits.device)
+    sides = (allowed & PERSONAL != 0) * PERSONAL + (allowed & ~PERSONAL != 0) * ~PERSONAL
+    losses = _surprise(log_probabilities, allowed) / 2 + _surprise(log_probabilities, sides)
+    losses = losses - outside_prior * log_probabilities[..., 0] * ((allowed & 1 == 1) & (allowed > 1))
+    return (losses * batch.weights.to(logits.device)).sum()
 
 
 @torch.no_grad()
 def mean_loss(network: Network, batches: Sequence[Batch]) -> float:
-    total = sum(piece_losses(logits_of(network, batch), batch).sum().item() for batch in batches)
+    total = sum(summed_loss(logits_of(network, batch), batch).item() for batch in batches)
     return total / sum(batch.size for batch in batches)
 
 
@@ -87,16 +93,18 @@ def fit(
 
     while len(losses) < schedule.rounds and not _stalled(losses, schedule.patience):
         batches, total = batches_of_round(len(losses)), 0.0
+        network.train()
         for step, batch in enumerate(batches):
             done = (len(losses) + (step + 0.5) / len(batches)) / schedule.rounds
             for group, peak in zip(optimizer.param_groups, peaks, strict=True):
                 group["lr"] = peak * min(done / _WARM_UP, 1.0, (1 - done) / (1 - _HOLD))
-            loss = piece_losses(logits_of(network, batch), batch, _OUTSIDE_PRIOR).sum() / batch.size
+            loss = summed_loss(logits_of(network, batch), batch, _OUTSIDE_PRIOR) / batch.size
             torch.autograd.backward(loss)
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
             total += loss.item()
+        network.eval()
         losses.append(mean_loss(network, validation))
         if schedule.patience and losses[-1] == min(losses):
             best = {name: tensor.clone() for name, tensor in network.state_dict().items()}

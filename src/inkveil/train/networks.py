@@ -8,6 +8,8 @@ from torch.nn import functional
 
 from inkveil.detect.tagger.vocabulary import LAYOUTS, SHAPES
 
+_HIDDEN_WORDS = 0.07
+
 
 @dataclass(frozen=True)
 class Architecture:
@@ -22,7 +24,7 @@ class Architecture:
     epsilon: float = 1e-5
 
     def build(self) -> "Network":
-        return Transformer(self) if self.family == "transformer" else Convolutional(self)
+        return (Transformer(self) if self.family == "transformer" else Convolutional(self)).eval()
 
 
 class Network(nn.Module):
@@ -106,7 +108,10 @@ class Convolutional(Network):
         self.layers.extend(ConvolutionalLayer(architecture, dilation_of(n)) for n in range(architecture.layers))
 
     def forward(self, embeddings: Tensor, shapes: Tensor, layouts: Tensor, present: Tensor) -> Tensor:
-        hidden = self.norm(self.project(embeddings) + self.features(shapes, layouts))
+        projected = self.project(embeddings)
+        if self.training:  # hiding some words makes it read their neighbours instead of memorising them
+            projected = projected * (torch.rand_like(present, dtype=torch.float32) > _HIDDEN_WORDS)[..., None]
+        hidden = self.norm(projected + self.features(shapes, layouts))
         for layer in self.layers:
             hidden = layer(hidden, present)
         logits: Tensor = self.head(hidden)

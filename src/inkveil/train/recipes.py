@@ -3,9 +3,9 @@
 import hashlib
 import json
 import tomllib
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from functools import cache, cached_property
 from importlib.resources import files
 from pathlib import Path
 from random import Random
@@ -17,7 +17,8 @@ from inkveil.errors import InputError, describe_unknown
 from inkveil.train.batches import Batch, batches_of, windows_of
 from inkveil.train.calibrate import calibrate
 from inkveil.train.export import save_network, write_files
-from inkveil.train.loop import RoundReport, Schedule, fit
+from inkveil.train.loop import RoundReport, Schedule, fit, training_device
+from inkveil.train.mining import hardest
 from inkveil.train.mixture import Mixture, Part, generated_examples, hold_out
 from inkveil.train.networks import Architecture, Network
 from inkveil.train.pretrained import Encoder
@@ -29,7 +30,7 @@ from inkveil.train.vocabulary import trim_vocabulary
 
 ROUND_CHARACTERS = 400_000
 _VALIDATION_SHARE = 0.003
-_TEACHER = "teacher"
+_TEACHER, _SCOUT = "teacher", "scout"
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Recipe:
     width: int = 0
     frozen_layers: int = 0
     vary: bool = True
+    kept: float = 1.0
+    labels: Mapping[str, int] = field(default_factory=dict)
 
 
 class Workshop:
@@ -57,9 +60,13 @@ class Workshop:
         self._base, self._vocabulary_size = settings["vocabulary"]["base"], settings["vocabulary"]["size"]
         self._data, self._work, self._seed, self._report = data, work, seed, report
 
-    def build(self, name: str, output: Path) -> None:
-        if name not in self._recipes:
-            raise InputError(describe_unknown("recipe", name, self._recipes))
+    def build(self, names: Sequence[str], output: Path) -> None:
+        if unknown := [name for name in names if name not in self._recipes]:
+            raise InputError(describe_unknown("recipe", unknown[0], self._recipes))
+        for name in names:
+            self._export(name, output)
+
+    def _export(self, name: str, output: Path) -> None:
         network, vocabulary = self._trained(name)
         temperature = calibrate(network, self._validation(vocabulary, generated=True))
         training = {"recipe": asdict(self._recipes[name]), "seed": self._seed, "data": self._digest}
@@ -70,20 +77,11 @@ class Workshop:
         vocabulary = self._vocabulary(recipe.start if name == _TEACHER else self._base)
         torch.manual_seed(self._seed)
         network = self._untrained(recipe, vocabulary)
-        readers = {"public": lambda: self._public[0], "negatives": self._negatives, "silver": self._silver}
-        parts = [
-            Part(read(), recipe.shares[kind] * ROUND_CHARACTERS, vary=recipe.vary)
-            for kind, read in readers.items()
-            if kind in recipe.shares
-        ]
         fingerprint = json.dumps([name, asdict(recipe), self._seed, self._digest])
-        seed = Random(f"{name} {self._seed}").getrandbits(32)
-        mixture = Mixture(parts, recipe.shares.get("generated", 0) * ROUND_CHARACTERS, seed)
+        batches = cache(lambda: self._batches(name, vocabulary))  # a finished run needs none
         for report in fit(
             network,
-            lambda number: batches_of(
-                windows_of(mixture.examples(number), vocabulary), vocabulary, recipe.batch, Random(seed + number)
-            ),
+            lambda number: batches()(number),
             self._validation(vocabulary, generated="generated" in recipe.shares),
             Schedule(recipe.rounds, recipe.learning_rate, recipe.frozen_layers),
             self._work / f"{name}.pt",
@@ -92,11 +90,42 @@ class Workshop:
             self._report(name, report)
         return network, vocabulary
 
+    def _batches(self, name: str, vocabulary: Vocabulary) -> Callable[[int], list[Batch]]:
+        recipe = self._recipes[name]
+        seed = Random(f"{name} {self._seed}").getrandbits(32)
+        characters = ROUND_CHARACTERS / recipe.kept
+        parts = [
+            Part(self._sources(kind), share * characters, vary=recipe.vary)
+            for kind, share in recipe.shares.items()
+            if kind != "generated"
+        ]
+        mixture = Mixture(parts, recipe.shares.get("generated", 0) * characters, seed)
+        scout = self._trained(_SCOUT)[0].to(training_device()) if recipe.kept < 1 else None
+
+        def of_round(number: int) -> list[Batch]:
+            rng, windows = Random(seed + number), list(windows_of(mixture.examples(number), vocabulary))
+            if scout:
+                windows = hardest(windows, recipe.kept, scout, vocabulary, rng)
+            return batches_of(windows, vocabulary, recipe.batch, rng)
+
+        return of_round
+
+    def _sources(self, kind: str) -> list[Source]:
+        if kind == "public":
+            return self._public[0]
+        if kind == "negatives":
+            return read_negatives(self._data / "negatives")
+        folder = self._work / f"labelled-by-{kind}"
+        label_with(lambda: self._trained(kind), self._data / "unlabelled", folder, self._recipes[kind].labels)
+        return read_silver(folder)
+
     def _untrained(self, recipe: Recipe, vocabulary: Vocabulary) -> Network:
         if not recipe.start:
             embedding_width = vocabulary.embeddings.shape[1]
             return Architecture("convolutional", embedding_width, recipe.width, recipe.layers, len(CLASSES)).build()
         continues = recipe.start in self._recipes
+        if continues and self._recipes[recipe.start].layers == recipe.layers:
+            return self._trained(recipe.start)[0]
         pretrained = Encoder(self._base if continues else recipe.start).network(len(CLASSES))
         weights = pretrained.state_dict()
         if continues:  # layers that the earlier network lacks keep their pretrained weights
@@ -118,19 +147,11 @@ class Workshop:
         return Vocabulary.load(folder)
 
     def _texts(self) -> Iterator[str]:
-        for source in (*self._public[0], *self._negatives()):
+        for source in (*self._public[0], *self._sources("negatives")):
             yield from (example.text for example in source.examples[::2])
         for documents in read_texts(self._data / "unlabelled").values():
             yield from (document.text for document in documents)
         yield from (document.text for document in generate(12_000, seed=self._seed))
-
-    def _negatives(self) -> list[Source]:
-        return read_negatives(self._data / "negatives")
-
-    def _silver(self) -> list[Source]:
-        folder = self._work / "silver"
-        label_with(lambda: self._trained(_TEACHER), self._data / "unlabelled", folder)
-        return read_silver(folder)
 
     @cached_property
     def _public(self) -> tuple[list[Source], list[Example]]:

@@ -1,7 +1,7 @@
 """Have a teacher label real text, for the languages and styles that have no labelled set."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from itertools import groupby
 from pathlib import Path
@@ -19,20 +19,20 @@ from inkveil.train.networks import Network
 from inkveil.train.sources import Source, read_texts
 from inkveil.train.targets import CLASSES, UNSURE, Example, mask_of
 
-# Characters labelled from each file. Italian gets more, since it has no other real text to learn from.
-_CHARACTERS = {"it": 230_000, "de": 130_000, "fr": 60_000, "es": 60_000}
 _TAUGHT = {"PERSON": "PERSON", "LOCATION": "LOCATION ADDRESS", "ORG": "ORG LOCATION"}
 _SURE, _ABSENT = 0.7, 0.15
 
 
-def label_with(teacher: Callable[[], tuple[Network, Vocabulary]], unlabelled: Path, output: Path) -> None:
-    """Label what `output` does not hold yet. The teacher is made only if there is any."""
+def label_with(
+    teacher: Callable[[], tuple[Network, Vocabulary]], unlabelled: Path, output: Path, characters: Mapping[str, int]
+) -> None:
+    """Label `characters`, by language, of each file that `output` lacks. The teacher is made only if there is one."""
     teacher = cache(teacher)
     output.mkdir(parents=True, exist_ok=True)
     for name, documents in read_texts(unlabelled).items():
         if not (path := output / f"{name.partition('.jsonl')[0]}.jsonl").exists():
             with atomic_output(path) as file:
-                chosen = _sample(documents)
+                chosen = _sample(documents, characters.get(documents[0].lang or "", min(characters.values())))
                 predictions = _predict([document.text for document in chosen], *teacher())
                 for document, prediction in zip(chosen, predictions, strict=True):
                     spans = list(_spans(*prediction))
@@ -52,8 +52,7 @@ def read_silver(folder: Path) -> list[Source]:
     return sources
 
 
-def _sample(documents: list[Document]) -> list[Document]:
-    wanted = _CHARACTERS.get(documents[0].lang or "", min(_CHARACTERS.values()))
+def _sample(documents: list[Document], wanted: int) -> list[Document]:
     step = max(sum(len(document.text) for document in documents) / wanted, 1)
     return [documents[int(n * step)] for n in range(int(len(documents) / step))]
 

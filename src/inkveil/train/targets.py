@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkveil.detect.tagger.vocabulary import Pieces
-from inkveil.labels import ALL_LABELS, CONTEXT_LABELS, OUTSIDE
+from inkveil.labels import ALL_LABELS, CONTEXT_LABELS, DEFAULT_LABELS, OUTSIDE
 from inkveil.span import Span
 
 CLASSES = (OUTSIDE, *ALL_LABELS)
@@ -23,6 +23,8 @@ def mask_of(labels: Iterable[str]) -> int:
     return sum(1 << CLASSES.index(label) for label in set(labels))
 
 
+PERSONAL = mask_of(DEFAULT_LABELS)
+PERSONAL_CLASSES = [CLASSES.index(label) for label in DEFAULT_LABELS]
 _EVERYTHING = mask_of(CLASSES)
 _NOT_PERSONAL = mask_of((OUTSIDE, *CONTEXT_LABELS))
 _MAY_BE_UNMARKED = re.compile(

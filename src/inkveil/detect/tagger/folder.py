@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -59,3 +59,17 @@ class ModelFolder:
             raise ModelError(f"{self.path / name}: cannot be read ({error.strerror}). {_REMEDY}") from None
         if actual != expected:
             raise ModelError(f"{self.path / name}: its SHA-256 sum is not the manifest's, so it was altered. {_REMEDY}")
+
+
+def open_folder(path: Path) -> ModelFolder:
+    """Shares one checked folder, with its large table, among callers for as long as its files stay untouched."""
+    try:
+        states = ((file.name, file.stat()) for file in path.iterdir())
+        return _shared(path.resolve(), frozenset((name, s.st_size, s.st_ctime_ns, s.st_mtime_ns) for name, s in states))
+    except OSError:
+        return ModelFolder(path)  # which words the error
+
+
+@lru_cache(maxsize=2)
+def _shared(path: Path, _state: object) -> ModelFolder:
+    return ModelFolder(path)

@@ -43,18 +43,29 @@ class Network:
         self.name = name
         self.digest = folder.digest(name)
         self.vocabulary = folder.vocabulary
-        self.classes: tuple[str, ...] = tuple(folder.networks[name]["classes"])
-        self._size, self._margin = _WINDOWS[folder.networks[name]["architecture"]["family"]]
+        try:
+            self.classes: tuple[str, ...] = tuple(folder.networks[name]["classes"])
+            self._size, self._margin = _WINDOWS[folder.networks[name]["architecture"]["family"]]
+        except (KeyError, TypeError):
+            raise ModelError(f"{folder.path}: the manifest's entry for {name!r} is damaged") from None
         provider = provider_for(device)
         self._threads = threads if provider == _CPU else 1
         options = onnxruntime.SessionOptions()
         # Threads take whole windows instead: that scales better, and no window's answer depends on another.
         options.intra_op_num_threads = 1
+        if provider == _CPU:  # the graph is fused already, and onnxruntime's further fusions slow it
+            options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         options.enable_mem_pattern = False
         options.log_severity_level = 4
         graph = folder.path / network_files(name)[provider != _CPU]
-        self._session = onnxruntime.InferenceSession(graph, options, providers=[provider])
+        try:
+            self._session = onnxruntime.InferenceSession(str(graph), options, providers=[provider])
+        except Exception as error:
+            raise ModelError(f"{graph}: onnxruntime cannot load it ({error})") from None
         self._session.disable_fallback()
+        # The manifest cannot hash itself, and a renamed class would silently stop being masked.
+        if self._session.get_modelmeta().description != " ".join(self.classes):
+            raise ModelError(f"{folder.path}: the manifest's classes are not those of {name!r}, so it was altered")
         if provider not in self._session.get_providers():
             raise InputError(f"onnxruntime could not start the {device!r} device. Check its driver, or use 'cpu'.")
 

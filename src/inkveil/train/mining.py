@@ -1,0 +1,32 @@
+"""Spend the transformer's few training hours on windows that a cheap network gets wrong."""
+
+from collections.abc import Sequence
+from random import Random
+
+import numpy as np
+
+from inkveil.detect.tagger.network import Probabilities
+from inkveil.detect.tagger.vocabulary import Vocabulary
+from inkveil.train.batches import Window
+from inkveil.train.networks import Network
+from inkveil.train.predict import probabilities_of
+from inkveil.train.targets import PERSONAL, PERSONAL_CLASSES
+
+# Easy windows keep a chance, and the hardest, which are often mislabelled, get no more than a few times the mean.
+_EASIEST, _HARDEST, _POWER = 0.001, 0.05, 0.7
+
+
+def hardest(windows: Sequence[Window], share: float, scout: Network, vocabulary: Vocabulary, rng: Random) -> list[Window]:
+    """A random `share` of the pieces, in whole windows, drawn by how much `scout` errs on them."""
+    answers = probabilities_of(scout, windows, vocabulary)
+    weights = [min(_error_rate(w, rows) + _EASIEST, _HARDEST) ** _POWER for w, rows in zip(windows, answers, strict=True)]
+    order = sorted(range(len(windows)), key=lambda index: rng.expovariate(weights[index]))
+    pieces = np.cumsum([len(windows[index].ids) for index in order])
+    return [windows[index] for index in order[: pieces.searchsorted(share * pieces[-1]) + 1]]
+
+
+def _error_rate(window: Window, probabilities: Probabilities) -> float:
+    """Counts only the confusion of personal with not personal."""
+    personal = probabilities[:, PERSONAL_CLASSES].sum(axis=1)
+    errors = personal * (window.allowed & PERSONAL == 0) + (1 - personal) * (window.allowed & ~PERSONAL == 0)
+    return float(errors @ window.weights) / (len(window.ids) + 10)
