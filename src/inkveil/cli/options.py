@@ -28,9 +28,9 @@ def _check_encoding(encoding: str | None) -> str | None:
 
 
 def _check_language(lang: str | None) -> str | None:
-    if lang is not None and lang.lower() not in LANGUAGES:
+    if lang is not None and lang.lower().replace("_", "-").partition("-")[0] not in LANGUAGES:
         raise InputError(describe_unknown("language", lang, LANGUAGES))
-    return lang and lang.lower()
+    return lang
 
 
 Paths = Annotated[
@@ -70,8 +70,7 @@ Lang = Annotated[
     typer.Option(
         metavar="CODE",
         callback=_check_language,
-        help="en, de, fr, it or es.",
-        show_default="any mix of them",
+        help="en, de, fr, it or es. Never needed: all five are always searched.",
         rich_help_panel=_DETECTION,
     ),
 ]
@@ -92,7 +91,5 @@ def build_anonymizer(*, tier: Tier, models: list[Path] | None, **settings: Any) 
     """`settings` go to the anonymizer as they are."""
     anonymizer = inkveil.Anonymizer(tier=tier.value, taggers=models or None, **settings)
     if tier is Tier.RULES and not models:
-        say(
-            "note: tier 'rules' runs no model, so it finds no uncued names: only those after a title or a word like 'Name:'"
-        )
+        say("note: tier 'rules' runs no model, so it finds no uncued names, only those after a cue like 'Name:'")
     return anonymizer

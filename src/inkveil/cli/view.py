@@ -55,7 +55,7 @@ class View:
             yield "\n"
 
     def _marked(self, text: str, start: int, end: int, findings: Sequence[Finding]) -> str:
-        parts = []
+        parts: list[str] = []
         for finding in findings:
             span = finding.span
             parts += (_shown(text[start : span.start]), self._mark(_shown(text[span.start : span.end]), span.label))

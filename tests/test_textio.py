@@ -1,0 +1,80 @@
+import os
+import stat
+from pathlib import Path
+
+import pytest
+
+from inkveil.errors import InputError
+from inkveil.textio import Outputs, atomic_output
+
+
+def test_the_name_appears_only_at_the_end(tmp_path):
+    path = tmp_path / ("long" * 63)
+    with atomic_output(path) as file:
+        file.write(b"new")
+        assert not path.exists()
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"new")
+
+
+@pytest.mark.parametrize("error", [FileNotFoundError, KeyboardInterrupt])
+def test_an_error_in_the_block_passes_through_and_keeps_the_old_file(tmp_path, error):
+    path = tmp_path / "a"
+    path.write_bytes(b"old")
+    with pytest.raises(error), atomic_output(path) as file:
+        file.write(b"new")
+        raise error
+    assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
+
+
+def test_a_link_and_the_permissions_stay(tmp_path):
+    path, link = tmp_path / "a", tmp_path / "link"
+    path.touch()
+    path.chmod(0o740)
+    link.symlink_to(path)
+    with atomic_output(link) as file:
+        file.write(b"new")
+    assert (link.is_symlink(), path.read_bytes(), stat.S_IMODE(path.stat().st_mode)) == (True, b"new", 0o740)
+
+
+def test_the_block_may_close_the_file(tmp_path):
+    with atomic_output(tmp_path / "a") as file, file:
+        file.write(b"new")
+    assert (tmp_path / "a").read_bytes() == b"new"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"), [(".", "it is a folder"), ("no/a", "does not exist"), ("x" * 300, "too long")]
+)
+def test_a_bad_place_is_an_input_error(tmp_path, name, cause):
+    with pytest.raises(InputError, match=cause), atomic_output(tmp_path / name):
+        pass
+
+
+def test_a_full_disk_is_an_input_error(tmp_path, monkeypatch):
+    def fail(_descriptor):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises(InputError, match="No space left"), atomic_output(tmp_path / "a") as file:
+        file.write(b"new")
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_named_pipe_is_written_to_and_not_replaced(tmp_path):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    reader = os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)
+    with atomic_output(pipe) as file:
+        file.write(b"new")
+    assert (os.read(reader, 10), pipe.is_fifo()) == (b"new", True)
+    os.close(reader)
+
+
+def test_outputs_appear_together_or_not_at_all(tmp_path, capsysbinary):
+    with pytest.raises(RuntimeError), Outputs() as outputs:
+        outputs.make_folder(tmp_path / "new/deep")
+        for path in (Path(tmp_path, "new/deep/a"), None):
+            with outputs.open(path) as file:
+                file.write(b"new")
+        raise RuntimeError
+    assert (list(tmp_path.iterdir()), capsysbinary.readouterr().out) == ([], b"")
