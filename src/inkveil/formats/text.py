@@ -1,8 +1,10 @@
 """Plain text. Decoding and encoding change no byte: the encoding, its mark and every line end stay."""
 
 import codecs
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from io import BytesIO
 
 from inkveil.errors import InputError
 from inkveil.formats import binary, western, wide
@@ -26,20 +28,22 @@ class TextFile:
     text: str = field(repr=False)
     encoding: str
     mark: bytes = b""
-    # Only for UTF-8 with stray bytes: `text` again, character for character, with those bytes as surrogate escapes.
-    _escaped: str | None = field(default=None, repr=False)
+    # In a UTF-8 file, the offsets in `text` of the characters that were stray Windows-1252 bytes.
+    _strays: Sequence[int] = field(default=(), repr=False)
 
     def encode(self, text: str, spans: Sequence[Span] = ()) -> bytes:
         """The file with `text` in place of its own. Stray bytes outside `spans`, which index the old text, stay."""
-        if self._escaped is not None:
-            return self.mark + "".join(self._with_strays(text, spans)).encode("utf-8", "surrogateescape")
+        if self._strays:
+            data = BytesIO()
+            data.writelines(self._with_strays(text, spans))
+            return data.getvalue()
         try:
             return self.mark + (western.encode(text) if self.encoding == _WESTERN else text.encode(self.encoding))
         except UnicodeError:
             raise InputError(f"a replacement cannot be written in {self.encoding}. Save the file as UTF-8") from None
 
-    def _with_strays(self, text: str, spans: Sequence[Span]) -> Iterator[str]:
-        assert self._escaped is not None
+    def _with_strays(self, text: str, spans: Sequence[Span]) -> Iterator[bytes]:
+        yield self.mark
         starts = [0, *(span.end for span in spans)]
         ends = [*(span.start for span in spans), len(self.text)]
         done = 0
@@ -48,10 +52,16 @@ class TextFile:
             found = text.rfind(kept, done) if start and end == len(self.text) else text.find(kept, done)
             if found < 0:
                 break
-            yield text[done:found]
-            yield self._escaped[start:end]
+            yield text[done:found].encode()
+            yield from self._original_bytes(start, end)
             done = found + len(kept)
-        yield text[done:]
+        yield text[done:].encode()
+
+    def _original_bytes(self, start: int, end: int) -> Iterator[bytes]:
+        for stray in self._strays[bisect_left(self._strays, start) : bisect_left(self._strays, end)]:
+            yield self.text[start:stray].encode() + western.encode(self.text[stray])
+            start = stray + 1
+        yield self.text[start:end].encode()
 
 
 def decode(data: bytes, encoding: str | None = None) -> TextFile:
@@ -93,7 +103,7 @@ def _decode_narrow(data: bytes, mark: bytes) -> TextFile:
         pass
     escaped = western.escape_strays(body)
     if mark or western.holds_utf8(escaped):
-        return TextFile(western.read_strays(escaped), "utf-8", mark, escaped)
+        return TextFile(western.read_strays(escaped), "utf-8", mark, western.find_strays(escaped))
     return TextFile(western.decode(body), _WESTERN)
 
 

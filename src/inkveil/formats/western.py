@@ -2,6 +2,8 @@
 
 import codecs
 import re
+from array import array
+from collections.abc import Sequence
 
 # Python's codec rejects five bytes. Windows and browsers read them as the control characters of the same number.
 _CHARACTERS = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
@@ -28,6 +30,10 @@ def escape_strays(data: bytes) -> str:
 
 def holds_utf8(escaped: str) -> bool:
     return re.search(_MULTIBYTE, escaped) is not None
+
+
+def find_strays(escaped: str) -> Sequence[int]:
+    return array("L", (match.start() for match in re.finditer(r"[\udc80-\udcff]", escaped)))
 
 
 def read_strays(escaped: str) -> str:
