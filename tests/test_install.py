@@ -17,8 +17,8 @@ pytestmark = pytest.mark.heavy
 
 ROOT = Path(__file__).parents[1]
 # No rule finds this name, so it shows that the model ran.
-TEXT = "Yesterday Eleanor Whitcombe asked us to write to e.w@example.org."
-MASKED = "Yesterday [PERSON] asked us to write to [EMAIL]."
+TEXT = "We asked Eleanor Whitcombe to write to e.w@example.org."
+MASKED = "We asked [PERSON] to write to [EMAIL]."
 
 COMMAND_WITHOUT_SOCKETS = """
 import os, sys
