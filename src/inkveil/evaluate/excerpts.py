@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any
 
 from inkveil.evaluate.ranges import Range
@@ -10,6 +11,7 @@ from inkveil.evaluate.ranges import Range
 _CONTEXT = 60
 _LONGEST_VALUE = 200
 _LONGEST_WORD = 64
+_LAYOUT = ".,:;-/()@+'\"…"
 _CHUNK = re.compile(r"\S+")
 _LETTERS = re.compile(r"[^\W\d_]+")
 _PLAIN_WORD = re.compile(r"\W*([^\W\d_]+(?:['\u2019][^\W\d_]+)?)\W*")
@@ -17,7 +19,14 @@ _PLAIN_WORD = re.compile(r"\W*([^\W\d_]+(?:['\u2019][^\W\d_]+)?)\W*")
 
 def shape(text: str) -> str:
     """Keep the layout and drop the content: `Ana 42` becomes `Xxx 99`."""
-    return "".join("9" if s.isnumeric() else "X" if s.isupper() else "x" if s.isalpha() else s for s in text)
+    return "".join(map(_sign_shape, text))
+
+
+def _sign_shape(sign: str) -> str:
+    if sign.isalnum():
+        return "9" if sign.isnumeric() else "X" if sign.isupper() else "x"
+    # Other symbols could be most of a password.
+    return sign if sign.isspace() or sign in _LAYOUT else "*"
 
 
 def words_touching(text: str, ranges: Iterable[Range]) -> frozenset[str]:
@@ -59,14 +68,22 @@ class Excerpt:
         return cls(before, parts, after, private)
 
     def to_dict(self, *, show_values: bool) -> dict[str, Any]:
+        # A span may start or end inside a word, whose rest is then in the context.
+        rests = "".join(takewhile(str.isalpha, self.before[::-1]))[::-1], "".join(takewhile(str.isalpha, self.after))
+        private = self.private.union(map(str.casefold, rests))
         return {
-            "before": self.before if show_values else _CHUNK.sub(self._veil, self.before),
+            "before": self.before if show_values else _veiled(self.before, private),
             "parts": [{"text": text if show_values else shape(text), "wrong": wrong} for text, wrong in self.parts],
-            "after": self.after if show_values else _CHUNK.sub(self._veil, self.after),
+            "after": self.after if show_values else _veiled(self.after, private),
         }
 
-    def _veil(self, chunk: re.Match[str]) -> str:
-        """Context may hold personal data that nobody labelled, so only plain lower-case words are kept."""
+
+def _veiled(context: str, private: frozenset[str]) -> str:
+    """Context may hold personal data that nobody labelled, so only plain lower-case words are kept."""
+
+    def veil(chunk: re.Match[str]) -> str:
         word = _PLAIN_WORD.fullmatch(chunk[0])
-        plain = word and word[1].islower() and self.private.isdisjoint(_LETTERS.findall(word[1].casefold()))
+        plain = word and word[1].islower() and private.isdisjoint(_LETTERS.findall(word[1].casefold()))
         return chunk[0] if plain and "@" not in chunk[0] else shape(chunk[0])
+
+    return _CHUNK.sub(veil, context)

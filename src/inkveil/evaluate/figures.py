@@ -32,7 +32,7 @@ def _interval(series: Series) -> list[float] | None:
 
 
 def _by_group(groups: Iterable[Group], describe: Callable[[Group], dict[str, Any]]) -> dict[str, Any]:
-    result = describe(EVERYTHING) | {breakdown: {} for breakdown in BREAKDOWNS}
+    result: dict[str, Any] = describe(EVERYTHING) | {breakdown: {} for breakdown in BREAKDOWNS}
     for group in groups:
         if group != EVERYTHING:
             result[group[0]][group[1]] = describe(group)

@@ -10,7 +10,7 @@ from inkveil.evaluate.document import DIRECT, GENERIC_TYPES, NO_MASK, Annotation
 from inkveil.evaluate.label_maps import KEEP_LABELS, MapChoice, is_left_by, load_maps, source_map, usual_type
 from inkveil.evaluate.ranges import Range, Ranges
 from inkveil.evaluate.scope import Scope
-from inkveil.labels import CONTEXT_LABELS
+from inkveil.labels import CONTEXT_LABELS, OUTSIDE
 
 
 class Judge:
@@ -51,7 +51,7 @@ class Judge:
 
     def _judge_gold_label(self, label: str, identifier: str | None, source: str) -> tuple[str, bool, bool]:
         """Give the type, whether it is in scope, and whether it is a direct identifier."""
-        mapped = self._mapped(label, source)
+        mapped = None if label == OUTSIDE else self._mapped(label, source)
         in_scope = identifier != NO_MASK and mapped is not None and self._must_hide(label, mapped, identifier, source)
         if identifier is not None:
             direct = identifier == DIRECT

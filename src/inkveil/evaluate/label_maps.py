@@ -73,6 +73,7 @@ def _flatten(table: Mapping[str, Any], name: str) -> dict[str, str | None]:
     """Accept both `label: type` and `type: [labels]`."""
     types: dict[str, str | None] = {}
     for key, value in table.items():
+        pairs: list[tuple[str, str | None]]
         if is_string_list(value):
             pairs = [(label, key) for label in value]
         elif value is None or (isinstance(value, str) and value):

@@ -38,7 +38,7 @@ class Settings:
     names: Sequence[str | None] = ()
 
     def __post_init__(self) -> None:
-        one_thing = str | os.PathLike | Mapping
+        one_thing = (str, os.PathLike, Mapping)
         for holds, rule in (
             (not isinstance(self.maps, one_thing), "maps is a list of label maps"),
             (not isinstance(self.training, one_thing), "training is a list of files"),

@@ -67,7 +67,8 @@ class Tally:
             if type_name == ALL_TYPES or (ALL_TYPES, measure) not in self._columns:
                 parts[measure].append(column)
         totals = np.stack([table[:, columns].sum(axis=1) for columns in parts.values()])
-        for group, rows in {EVERYTHING: slice(None), **self._rows}.items():
+        self._rows[EVERYTHING] = list(range(len(self._pending)))
+        for group, rows in self._rows.items():
             for measure, series in zip(parts, totals[:, rows] @ weights[rows], strict=True):
                 self._accumulate(group, measure, series)
         self._pending.clear()

@@ -49,6 +49,8 @@ def _offset(given: Any) -> int:
         return given
     if isinstance(given, float) and given.is_integer():  # Data frames turn integer columns into floats.
         return int(given)
+    if isinstance(given, str) and given.isdecimal() and len(given) < 20:
+        return int(given)
     raise RowError("a span's start or end is missing or not a whole number")
 
 

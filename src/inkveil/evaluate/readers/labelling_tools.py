@@ -36,7 +36,7 @@ def _annotator(user: Any, number: int) -> Any:
 
 def _text_key(data: Row) -> str:
     strings = [key for key, value in data.items() if isinstance(value, str)]
-    if "text" in strings or not strings:
+    if "text" in data or not strings:
         return "text"
     if len(strings) > 1:
         raise RowError("'data' has several strings and none is called 'text'")

@@ -1,6 +1,7 @@
 """The layouts of presidio-evaluator, TAB, Nemotron-PII, ai4privacy and Gretel."""
 
 import re
+from dataclasses import replace
 
 from inkveil.evaluate.document import Annotation
 from inkveil.evaluate.readers import fields
@@ -29,7 +30,7 @@ def read_tab(row: Row) -> Draft:
     annotators = fields.mapping(row, "annotations")
     claims = [
         (
-            annotation(*(fields.needed(mention, key) for key in keys), annotator),
+            replace(annotation(*(fields.needed(mention, key) for key in keys)), annotator=annotator),
             fields.stated_value(mention, "span_text"),
         )
         for annotator in annotators

@@ -9,6 +9,7 @@ from inkveil.evaluate.render.tables import Content, percent
 _WIDTH, _HEIGHT = 560, 340
 _LEFT, _RIGHT, _TOP, _BOTTOM = 62, 540, 14, 292
 _LABEL_ROOM = (30, 16)
+_CAPTION = "Up and to the left is better. Bars are 95% intervals; small dots are swept thresholds."
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,10 +48,12 @@ def covered_against_excess(systems: list[Content]) -> Markup | None:
     x, y = _Axis.around([0, *values("excess")], _LEFT, _RIGHT), _Axis.around([1, *values("covered")], _BOTTOM, _TOP)
     shapes = _frame(x, y)
     for number, system in enumerate(systems):
-        shapes.append(tag("g", *_sweep(system, x, y), *_dot(system, x, y), class_=f"series{number}"))
+        shapes.append(
+            tag("g", *_sweep(system, x, y, labels=number == 0), *_dot(system, x, y), class_=f"series{number}")
+        )
     chart = tag("svg", *shapes, viewBox=f"0 0 {_WIDTH} {_HEIGHT}", role="img", aria_label="Covered against excess")
     keys = [tag("span", tag("i", class_=f"series{n}"), system["system"]["name"]) for n, system in enumerate(systems)]
-    return tag("figure", chart, tag("figcaption", *keys, "Up and to the left is better. Bars are 95% intervals."))
+    return tag("figure", chart, tag("figcaption", *keys, tag("p", _CAPTION)))
 
 
 def _interval(system: Content, name: str) -> list[float]:
@@ -84,13 +87,13 @@ def _dot(system: Content, x: _Axis, y: _Axis) -> list[Markup]:
     ]
 
 
-def _sweep(system: Content, x: _Axis, y: _Axis) -> list[Markup]:
+def _sweep(system: Content, x: _Axis, y: _Axis, *, labels: bool) -> list[Markup]:
     places = [(x.at(point["excess"]), y.at(point["covered"])) for point in system["sweep"]]
     shapes = [tag("polyline", points=" ".join(f"{across},{up}" for across, up in places))]
     labelled = (-math.inf, -math.inf)
     for point, (across, up) in zip(system["sweep"], places, strict=True):
         shapes.append(tag("circle", _tip(f"threshold {point['threshold']:g}", point), cx=across, cy=up, r=3))
-        if abs(across - labelled[0]) > _LABEL_ROOM[0] or abs(up - labelled[1]) > _LABEL_ROOM[1]:
+        if labels and (abs(across - labelled[0]) > _LABEL_ROOM[0] or abs(up - labelled[1]) > _LABEL_ROOM[1]):
             shapes.append(tag("text", f"{point['threshold']:g}", x=across + 6, y=up + 14))
             labelled = across, up
     return shapes

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 from inkveil.evaluate.answers import Gold, Mark, Mention, Output
 from inkveil.evaluate.counts import Counts, Formula, ratio, scores
@@ -11,6 +11,8 @@ from inkveil.evaluate.document import GENERIC_TYPES
 from inkveil.evaluate.ranges import Range
 from inkveil.evaluate.words import Tokens
 from inkveil.labels import OUTSIDE
+
+_Span = TypeVar("_Span", Mention, Mark)
 
 AMOUNTS: Final = {"tokens.gold": "gold_tokens", "tokens.predicted": "predicted_tokens"}
 
@@ -31,7 +33,8 @@ class TokenView:
         text, bounds = gold.text, tokens.bounds
         if self._always:
             bounds = [(start, end) for start, end in bounds if not self._skips(text[start:end])]
-        truth, guess = _tag(bounds, gold.wanted), _tag(bounds, [mark for mark in output.marks if mark.listed])
+        truth = {index: mention.type for index, mention in _tag(bounds, gold.wanted).items()}
+        guess = {index: mark.type for index, mark in _tag(bounds, output.marks).items() if mark.listed}
         tagged = truth.keys() | guess.keys()
         pairs: dict[tuple[str, str], int] = {}
         for index in tagged:
@@ -64,19 +67,18 @@ class TokenView:
         return {"labels": labels, "matrix": [[self._confusion[row, column] for column in labels] for row in labels]}
 
 
-def _tag(bounds: list[Range], spans: Sequence[Mention] | Sequence[Mark]) -> dict[int, str]:
-    """A token takes the type of a span that holds its first character or, failing that, lies inside it.
+def _tag(bounds: list[Range], spans: Sequence[_Span]) -> dict[int, _Span]:
+    """Find for each token the span that holds its first character or, failing that, lies inside it.
 
     Among overlapping spans the higher score wins, and then the later start.
     """
-    tags: dict[int, str] = {}
-    inner: dict[int, str] = {}
-    ordered: list[Mention | Mark] = sorted(spans, key=lambda span: (span.annotation.score or 0, span.start))
-    for span in ordered:
+    tags: dict[int, _Span] = {}
+    inner: dict[int, _Span] = {}
+    for span in sorted(spans, key=lambda span: (span.annotation.score or 0, span.start)):
         first = bisect_left(bounds, (span.start,))
         after = bisect_left(bounds, (span.end,), first)
         for index in range(first, after):
-            tags[index] = span.type
+            tags[index] = span
         if first == after and first and span.end <= bounds[first - 1][1]:
-            inner.setdefault(first - 1, span.type)
+            inner.setdefault(first - 1, span)
     return inner | tags
