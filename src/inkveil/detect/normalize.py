@@ -31,7 +31,7 @@ _FOLDER = re.compile(r"\\(?![nrt\"'/\\]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})\w")
 _DRIVE_OR_DOMAIN = re.compile(r"(?:\b[A-Za-z]:|\b[A-Z]{2,15}|(?<![\w.])\.\.?)\Z")
 _CONTROL_LETTERS = {"n": "\n", "r": "\r", "t": "\t"}
 
-# Anything but ASCII, Latin letters and the signs that are better left alone: NFKC would make "º" an "o" and "™" letters.
+# Anything but ASCII, Latin letters and signs that are better left alone: NFKC makes letters of "º" and "™".
 _UNUSUAL = re.compile(r"[^\x00-\x7f¡-§©-¬®°±µ-·º»¿-ıĴ-ľŁ-ňŊ-ž—‘’‚“”„•…€™]+")
 _MAY_COMBINE = re.compile(r"[^\x00-\u02ff]+")
 _BLANK_LETTERS = "\u034f\u115f\u1160\u2800\u3164\uffa0"
@@ -70,7 +70,7 @@ class Normalized:
     _maps: tuple[_OffsetMap, ...] = field(default=(), repr=False)
 
     def to_original(self, start: int, end: int) -> tuple[int, int]:
-        """The stretch of the caller's string behind `text[start:end]`. It never splits an escape, or a letter's marks."""
+        """The stretch of the caller's string behind `text[start:end]`. Escapes and combining marks stay whole."""
         if start < end:
             limit = min(len(self.text), end + _MOST_MARKS)
             while end < limit and _combines(self.text[end]):
@@ -94,7 +94,7 @@ def normalize(text: str) -> Normalized:
 
 def _apply(text: str, edits: Iterable[_Edit], maps: list[_OffsetMap]) -> str:
     offsets = _OffsetMap()
-    parts = []
+    parts: list[str] = []
     done = shift = 0
     for start, end, replacement in edits:
         parts += (text[done:start], replacement)

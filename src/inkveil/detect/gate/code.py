@@ -9,7 +9,7 @@ _WORD_REST = re.compile(r"(?:\w|\.(?=\w)){0,80}+")
 _IDENTIFIER = re.compile(
     r"""(?:self|this|sys|os|np|pd|logger|logging|console|window|document|math|json|java|javax|System)\.[\w.]+
       | [\w.]+\.(?:py|js|ts|tsx|jsx|java|cpp|rs|go|rb|php|sh|toml|yaml|yml|ini|cfg|dll|so)
-      | [\w.]*[a-z](?:Controller|Service|Exception|Error|Handler|Factory|Manager|Provider|Listener|Repository|Request|Response)
+      | [\w.]*[a-z](?:Controller|Service|Exception|Error|Handler|Factory|Manager|Provider|Listener|Request|Response)
       | (?:get|set|is|has|on|parse|create|update|delete|fetch)(?:[A-Z][a-z]+)+
       | __\w+__ | (?:E|ERR|ERROR|MAX|MIN|HTTP|DEFAULT)_[A-Z_]+""",
     re.VERBOSE,
@@ -27,7 +27,9 @@ def is_identifier(page: Page, start: int, end: int) -> bool:
     rest = _WORD_REST.match(text, end)
     end = rest.end() if rest else end
     word = text[start:end]
-    if text.startswith("(", end) and (text.startswith("()", end) or ("_" in word or "." in word) and word[0].islower()):
+    if text.startswith("(", end) and (
+        text.startswith("()", end) or (("_" in word or "." in word) and word[0].islower())
+    ):
         return not text.startswith(("(at)", "(@)"), end)
     if _IDENTIFIER.fullmatch(word) or _FIELD_NAME.fullmatch(word):
         return True

@@ -18,11 +18,13 @@ def drop_false_names(page: Page, names: list[Span]) -> Iterator[Span]:
         words = page.words[span.start : span.end].split()
         if not words or _has_title(page, span.start):
             people.update(words)
-        elif is_identifier(page, span.start, span.end) or _is_pronoun_or_greeting(page, span, words):
+        elif (
+            is_identifier(page, span.start, span.end)
+            or _is_pronoun_or_greeting(page, span, words)
+            or _names_condition(page, span, words)
+        ):
             yield span
-        elif _names_condition(page, span, words):
-            yield span
-        elif words[0] in folded("operational", "plain_eponyms") and set(words[1:]) <= {"s", "barre", "jakob"}:
+        elif words[0] in folded("operational", "plain_eponyms") and words[1:] in ([], ["s"]):
             bare_eponyms.append((span, words[0]))
         else:
             people.update(words)
@@ -45,9 +47,8 @@ def _is_pronoun_or_greeting(page: Page, span: Span, words: list[str]) -> bool:
 
 
 def _names_condition(page: Page, span: Span, words: list[str]) -> bool:
-    conditions = folded("operational", "conditions")
     heads = folded("operational", "conditions", "medical_heads")
-    eponyms = folded("operational", "eponyms", "plain_eponyms")
+    eponyms = folded("operational", "eponyms", "plain_eponyms", "partner_eponyms")
     clause = page.behind(_SAME_CLAUSE_BACKWARDS, span.start, 50)
     earlier, later = page.words[clause : span.start].split(), page.words_after(span.end)
     if heads.isdisjoint(words) and heads.isdisjoint(earlier[-4:]) and heads.isdisjoint(later[:4]):
@@ -57,19 +58,25 @@ def _names_condition(page: Page, span: Span, words: list[str]) -> bool:
         earlier, words = [*earlier, words[0]], words[1:]
     while len(words) > 1 and (words[-1] in heads or words[-1] == "s"):
         words, later = words[:-1], [words[-1], *later]
+    is_one_name = len(words) == 1 or " " not in page.text[span.start : span.end]
     while earlier and earlier[-1] in eponyms:
-        earlier = earlier[:-1]
+        earlier, words = earlier[:-1], [earlier[-1], *words]
     while later and later[0] in eponyms:
-        later = later[1:]
+        words, later = [*words, later[0]], later[1:]
     is_possessive = later[:1] == ["s"]
-    after = later[is_possessive : is_possessive + 1]
-    before = earlier[-2:-1] if earlier and earlier[-1] in _OF else [word for word in earlier[-1:] if word == "morbus"]
-    if set(words) <= eponyms:
-        # "Turner's test came back" may be about a patient, but only a few such heads are everyday words.
-        is_everyday = is_possessive and after in (["test"], ["score"], ["operation"], ["position"], ["body"], ["cell"])
-        return not is_everyday and not heads.isdisjoint(before + after)
-    is_one_name = " " not in page.text[span.start : span.end].strip() or len(words) == 1
-    return is_one_name and not conditions.isdisjoint(before + ([] if is_possessive else after))
+    later = later[is_possessive:]
+    head_before = (
+        earlier[-2:-1] if earlier and earlier[-1] in _OF else [word for word in earlier[-1:] if word == "morbus"]
+    )
+    if eponyms.issuperset(words) and not folded("operational", "partner_eponyms").issuperset(words):
+        named = heads.intersection(head_before + later[:1])
+        is_clinical = words[0] in folded("operational", "plain_eponyms") or not folded(
+            "operational", "findings"
+        ).isdisjoint(earlier[-1:] + later[1:2])
+        return bool(named if is_clinical else named - folded("operational", "everyday_heads"))
+    return is_one_name and not folded("operational", "conditions").isdisjoint(
+        head_before + ([] if is_possessive else later[:1])
+    )
 
 
 def _reads_as_condition(page: Page, span: Span) -> bool:

@@ -5,91 +5,98 @@ import re
 from inkveil.detect.gate.code import is_identifier
 from inkveil.detect.rules.ages import is_length_of_time
 from inkveil.detect.rules.amounts import is_amount, number_end
-from inkveil.detect.rules.cues import OPERATIONAL, Cue, cues_after, cues_before, is_operational
-from inkveil.detect.rules.page import Page
+from inkveil.detect.rules.cued_values import prefix_cue
+from inkveil.detect.rules.cues import OPERATIONAL, OWNERS, Cue, cues_after, cues_before, is_operational
+from inkveil.detect.rules.page import Page, folded
 from inkveil.span import Span
 
 _UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
 _TIMESTAMP = re.compile(
     r"(?:\d{4}-\d\d-\d\d[t ])?(?<![\d:])[0-2]?\d:[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?:z|[+-]\d\d:?\d\d)?(?![\d:])"
 )
-_VERSION = re.compile(r"(?:\bv|[a-z](?:==|>=|@))\d+(?:\.\d+){1,3}(?:-(?:rc|beta|alpha)[.\d]*)?")
+_VERSION = re.compile(r"(?:\bv|(?<=[a-z])(?:==|>=))\d+(?:\.\d+){1,3}(?:-(?:rc|beta|alpha)[.\d]*)?")
 _PREFIXED = re.compile(r"\b(?:(?:ord|order|inv|sku|po|rma|txn|trk|cve|err|req|art|lot)[-_#]\d[\w-]*|1z[0-9a-z]{16}\b)")
-_DOSE = re.compile(r"\d+(?:[.,]\d+)? ?(?:mg|mcg|µg|ml|kg|mmol|mmhg|iu|ui)\b[/a-z]*")
-_CODE_START = re.compile(r"(?:[aA0]|[-_./](?=[aA0]))*+")  # read backwards
-_MORE_GROUPS = re.compile(r"(?: 0{2,}+(?![aA]))*+")  # read backwards
+_DOSE = re.compile(r"\b\d{1,5}(?:[.,]\d+)? ?(?:mg|mcg|µg|ml|kg|mmol|mmhg|iu|ui)\b[/a-z]*")
+_PRICE = re.compile(r"[$€£] ?\d[\d.,]*|\d{1,6}(?:[.,]\d{2,3}){0,3} ?[$€£]")
+_LEADING_ZERO = re.compile(r"(?<![\d.,])0\d")
+# These read `Page.shape` backwards.
+_CODE_START = re.compile(r"(?:[aA0]|[-_./](?=[aA0]))*+")
+_MORE_GROUPS = re.compile(r"(?: 0{2,}+(?![aA]))*+")
+_FULL_NAME = re.compile(r"[ :(]{1,3}a++A (?:\.?a++|\.)A")
 _NOT_PERSONAL = OPERATIONAL | {"other_date", "case", "phone_hint"}
 _LONGEST = 80
 
 
 def is_operational_value(page: Page, span: Span) -> bool:
     start, end = span.start, span.end
-    if end - start > _LONGEST:
+    if end - start > _LONGEST or (span.label == "ADDRESS" and " " in page.shape[start:end]):
         return False
     if "0" not in page.shape[start:end] and span.label != "AGE":
-        return (
-            span.label != "SECRET" and not span.validated and is_identifier(page, start, end) and not _cued(page, start)
-        )
-    if span.label == "ADDRESS" and " " in page.shape[start:end]:
-        return False
+        is_code = span.label != "SECRET" and not span.validated and is_identifier(page, start, end)
+        return is_code and not any(map(_is_personal, cues_before(page, start, 0)))
     # A tagger may have marked only the end of a code, whose cue stands before its start.
-    code_start = page.behind(_CODE_START, start, 40)
-    cues = cues_before(page, page.behind(_MORE_GROUPS, code_start, 30)) or cues_after(page, end)
-    if cues and _settles_it(page, span, cues):
+    code_start = start if span.source == "rule" else page.behind(_CODE_START, start, 40)
+    if prefix_cue(page, code_start):
+        return False
+    first_group = page.behind(_MORE_GROUPS, code_start, 30)
+    cues = cues_before(page, first_group) or cues_after(page, end)
+    if cues and _settles_it(page, span, first_group, cues):
         return True
-    if any(
-        cue.kind not in _NOT_PERSONAL and not cue.gap and (cue.numbered or cue.kind not in ("holder", "record"))
-        for cue in cues
-    ):
+    if any(map(_is_personal, cues)):
         return False
     if span.label == "AGE" and is_length_of_time(page, start, end):
         return True
-    return _has_operational_form(page, span, code_start, cues)
+    return _is_measured(page, span, code_start) or _has_operational_form(page, span, cues)
 
 
-def _cued(page: Page, start: int) -> bool:
-    return any(cue.kind not in _NOT_PERSONAL for cue in cues_before(page, start, 0))
+def _is_personal(cue: Cue) -> bool:
+    return cue.kind not in _NOT_PERSONAL and not cue.gap and (cue.numbered or cue.kind not in OWNERS)
 
 
-def _settles_it(page: Page, span: Span, cues: list[Cue]) -> bool:
-    """Whether the nearest cue is operational, and is for a value such as this one."""
+def _settles_it(page: Page, span: Span, start: int, cues: list[Cue]) -> bool:
+    """Whether the nearest cue is operational, and is meant for a value such as this one."""
     cue = cues[0]
     if not is_operational(cue) or page.text.startswith(("+", "(+"), span.start):
         return False
     if span.label == "IP":
         # Logs say "request 203.0.113.7" and "error 203.0.113.7" of real addresses.
-        return cue.kind == "version" or (cue.kind == "thing" and cue.numbered and span.subtype != "ipv6")
-    if span.label in ("BIRTH_DATE", "USERNAME", "SECRET", "ADDRESS") and not (cue.numbered or cue.kind == "product"):
+        return cue.kind == "version" or (cue.numbered and span.subtype not in ("ipv6", "mac"))
+    if span.label == "BIRTH_DATE":
+        return cue.kind == "version" or "timestamp" in page.words_before(start, 24)
+    if cue.numbered:
+        return True
+    # "About my order, 020 7946 0382" and "Ada Price 020 7946 0382" do not give an order's number or a price.
+    if not {",", "\n"}.isdisjoint(page.text[max(0, start - 3) : start]) or _follows_full_name(page, start):
         return False
-    if cue.kind == "version":
-        return "." in page.text[span.start : span.end] or span.label != "PHONE"
-    if cue.kind == "thing" and not cue.numbered:
-        # "About my order, 020 7946 0382" and "phone for the order: 020…" do not give the order's number.
-        is_apart = (
-            "," in page.text[max(0, span.start - 3) : span.start]
-            or "\n" in page.text[max(0, span.start - 3) : span.start]
-        )
-        return not is_apart and all(other.kind in OPERATIONAL or other.kind == "holder" for other in cues)
+    if cue.kind == "thing":
+        is_code = span.label not in ("USERNAME", "SECRET", "ADDRESS")
+        return is_code and all(other.kind in OPERATIONAL or other.kind == "holder" for other in cues)
     return True
 
 
-def _has_operational_form(page: Page, span: Span, code_start: int, cues: list[Cue]) -> bool:
-    start, end = span.start, span.end
-    if not span.validated and page.shape[start] == "0" and span.label != "ADDRESS":
-        figures_end = number_end(page, code_start if page.shape[code_start] == "0" else start)
-        if figures_end >= end and is_amount(page, code_start, figures_end):
-            return True
+def _follows_full_name(page: Page, start: int) -> bool:
+    name = page.behind(_FULL_NAME, start, 50)
+    words = page.words[name:start].split()
+    return bool(words) and words[0] not in folded("cues", "links", "thing", "product", "version")
+
+
+def _is_measured(page: Page, span: Span, code_start: int) -> bool:
+    """Whether the span lies in an ordinary number that has a currency or a unit."""
+    start = code_start if page.shape[code_start] == "0" else span.start
+    if span.validated or span.label == "ADDRESS" or _LEADING_ZERO.match(page.text, start):
+        return False
+    end = number_end(page, start)
+    return end >= span.end and is_amount(page, start, end)
+
+
+def _has_operational_form(page: Page, span: Span, cues: list[Cue]) -> bool:
+    patterns = [_VERSION, _PREFIXED]
     if span.source == "rule":
-        patterns = [_UUID, _VERSION, _PREFIXED]
-    else:
-        patterns = [_VERSION, _PREFIXED, _DOSE]
-        if all(cue.kind in _NOT_PERSONAL for cue in cues):
-            patterns += [_UUID] if span.label == "SECRET" else [_UUID, _TIMESTAMP]
-        if page.text[start:end].startswith(("$", "€", "£")) and number_end(page, start + 1) == end:
-            return True
-    low, high = max(0, start - 36), end + 36
-    return any(
-        match.start() <= start and end <= match.end()
-        for pattern in patterns
-        for match in pattern.finditer(page.plain, low, high)
-    )
+        patterns.append(_UUID)
+    elif all(cue.kind in _NOT_PERSONAL for cue in cues):
+        patterns += (_UUID, _TIMESTAMP, _DOSE)
+    if _PRICE.fullmatch(page.text, span.start, span.end):
+        return True
+    low, high = max(0, span.start - 36), span.end + 36
+    matches = (match for pattern in patterns for match in pattern.finditer(page.plain, low, high))
+    return any(match.start() <= span.start and span.end <= match.end() for match in matches)

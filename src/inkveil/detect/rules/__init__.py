@@ -1,6 +1,6 @@
 """Stage 2: find values by their grammar, their checksum or the cue beside them."""
 
-from inkveil.detect.rules import ages, dates, emails, fields, tokens, urls
+from inkveil.detect.rules import ages, credentials, dates, emails, fields, tokens, urls
 from inkveil.detect.rules.national_ids import NATIONAL_ID_SUBTYPES
 from inkveil.detect.rules.numbers import NumberScan
 from inkveil.detect.rules.page import Page
@@ -21,8 +21,8 @@ _FINDERS = (
     (urls.urls, {"URL"}),
     (tokens.private_keys, {"SECRET"}),
     (tokens.long_tokens, {"SECRET", "ACCOUNT"}),
-    (fields.keyed_values, {"PERSON", "USERNAME", "SECRET"}),
-    (fields.stated_credentials, {"USERNAME", "SECRET"}),
+    (fields.field_values, {"PERSON", "USERNAME", "SECRET"}),
+    (credentials.stated_credentials, {"USERNAME", "SECRET"}),
     (ages.spelt_ages, {"AGE"}),
     (dates.spelt_dates, {"BIRTH_DATE", "DATE"}),
 )
@@ -39,9 +39,9 @@ def find_rule_spans(text: str, labels: frozenset[str], *, without: frozenset[str
     for find, given in _FINDERS:
         if not labels.isdisjoint(given):
             spans += find(page)
-    if "://" in text and (credentials := list(urls.credentials(page))):
+    if ":" in text and (in_urls := list(urls.credentials(page))):
         # The "password@host" of a URL is not an e-mail address.
-        signs = {span.end for span in credentials}
+        signs = {span.end for span in in_urls}
         spans = [span for span in spans if span.label != "EMAIL" or text.find("@", span.start, span.end) not in signs]
-        spans += credentials
+        spans += in_urls
     return [span for span in spans if span.label in labels and span.subtype not in without]

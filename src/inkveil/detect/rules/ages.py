@@ -16,6 +16,8 @@ _UNIT = re.compile(r"(?:\s?-\s?|\s)?(y/o|y\.o|[a-z]++)")
 _CLAUSE_END = re.compile(r"\s?(?:[,;!?)\n\r\"]|\.(?!\d)|$)")
 # "Ada Roth, 67, said" and "Ada Roth (67)", read backwards from the number.
 _AFTER_NAME = re.compile(r"(?: ,|\( )a++A[ -](?:a{2,3} )?(?:a++|\.)A")
+_NAME_AND_OF = re.compile(r" aa ,a++A")
+_SMALLER_UNIT = re.compile(r" ([a-z]{1,3}) (\d\d? )?([a-z]++)")  # "and 7 months", "y medio"
 _FEW_YEARS = 10
 
 
@@ -32,7 +34,7 @@ class _Words(NamedTuple):
 @cache
 def _words_by_unit() -> dict[str, _Words]:
     """Each unit's own language, since "a" before "anni" makes an age, and before "years" does not."""
-    by_unit = {}
+    by_unit: dict[str, _Words] = {}
     for language in LANGUAGES:
         lists = _Words(*(frozenset(map(fold, words_in(language, "ages", key))) for key in _Words._fields))
         by_unit |= dict.fromkeys(lists.years | set(map(fold, words_in(language, "ages", "short_units"))), lists)
@@ -53,7 +55,7 @@ def _age(start: int, end: int, score: float = CUED) -> Span:
 
 def age_at(page: Page, start: int, cues: list[Cue]) -> Span | None:
     """The age whose number starts at `start`."""
-    number = _NUMBER.match(page.plain, start)
+    number = _NUMBER.match(page.plain, start, page.cell_end(start))
     if not number:
         return None
     cued = any(cue.kind == "age" and not cue.gap for cue in cues)
@@ -85,29 +87,47 @@ def _age_from_number(page: Page, start: int, end: int, cued: bool, *, few: bool)
             return _age(start, unit.end())
         return None
     if cued:
-        is_measure = word in folded("numbers", "units") or page.text[end : end + 1] == "%"
-        return None if is_measure else _age(start, end)
+        is_measure = word in folded("numbers", "units") or page.text[end : end + 1] in ("%", "+")
+        is_limit = not folded("ages", "open_ended").isdisjoint(page.words_after(end)[1:2])
+        return None if is_measure or (is_limit and word in folded("cues", "conjunctions")) else _age(start, end)
     return _bare_age(page, start, end, word, few=few)
 
 
+def _ends_clause(page: Page, end: int, next_word: str) -> bool:
+    return next_word in folded("cues", "conjunctions") or bool(_CLAUSE_END.match(page.text, end))
+
+
 def _bare_age(page: Page, start: int, end: int, next_word: str, *, few: bool) -> Span | None:
+    if page.shape[start - 2 : start] == "a " and _ends_clause(page, end, next_word):
+        *_, subject, verb = "", "", *page.words_before(start, 30)
+        if subject in folded("ages", "people") and verb in folded("cues", "copulas"):
+            return _age(start, end)
     if few:
         return None
     opening, closing = page.text[max(0, start - 2) : start], page.text[end : end + 1]
     if opening + closing in (", ,", " ()") and page.behind(_AFTER_NAME, start, 50) < start:
         is_list = page.shape.startswith(", 0", end)
         return None if is_list else _age(start, end, SHAPE)
-    ends_clause = next_word in folded("cues", "conjunctions") or _CLAUSE_END.match(page.text, end)
     earlier = page.words_before(start, 20)
     if earlier and page.shape[start - 2 : start] in ("a ", "A "):
         turned = earlier[-1].startswith("turn") and next_word not in folded("numbers", "units")
-        if (ends_clause or (turned and next_word)) and _ends_with(earlier, folded("ages", "before_number")):
+        if (_ends_clause(page, end, next_word) or (turned and next_word)) and _ends_with(
+            earlier, folded("ages", "before_number")
+        ):
             return _age(start, end)
     return None
 
 
+def _with_smaller_unit(page: Page, end: int) -> int:
+    rest = _SMALLER_UNIT.match(page.plain, end)
+    if not rest or rest[1] not in folded("cues", "conjunctions"):
+        return end
+    return rest.end() if rest[3] in (_words_by_unit() if rest[2] else folded("ages", "half")) else end
+
+
 def _age_with_unit(page: Page, start: int, end: int, unit: str, cued: bool, *, few: bool) -> Span | None:
     words = _words_by_unit()[unit]
+    end = _with_smaller_unit(page, end)
     earlier, later = page.words_before(start, 50), page.words_after(end)
     if cued:
         return _age(start, end)
@@ -120,12 +140,11 @@ def _age_with_unit(page: Page, start: int, end: int, unit: str, cued: bool, *, f
         return None
     if says_old:
         return _age(start, end)
-    if is_duration(page, end, unit):
-        return None
     people = folded("ages", "people")
-    if adjoins and earlier and earlier[-1] in words.of and not people.isdisjoint(earlier[-4:]):
+    lasts = _is_duration(page, end, unit)
+    if adjoins and earlier and earlier[-1] in words.of and not people.isdisjoint(earlier[-2 if lasts else -4 :]):
         return _age(start, end)
-    if unit not in words.years:
+    if lasts or unit not in words.years:
         return None
     if later and later[0] in words.of | {"d"}:
         return None
@@ -141,17 +160,14 @@ def _age_with_unit(page: Page, start: int, end: int, unit: str, cued: bool, *, f
     return None
 
 
-_NAME_AND_OF = re.compile(r" aa ,a++A")
-
-
-def is_duration(page: Page, end: int, unit: str) -> bool:
+def _is_duration(page: Page, end: int, unit: str) -> bool:
     """Whether the words after a unit at `end` make a length of time: "ago", "de experiencia"."""
     words = _words_by_unit()[unit]
     later = page.words_after(end)
     if _starts_with(later, words.after_unit):
         return False
     skipped = 0
-    while skipped < min(2, len(later) - 1) and later[skipped] in folded("cues", "links") - {"of"}:
+    while skipped < min(2, len(later) - 1) and later[skipped] in folded("ages", "before_noun"):
         skipped += 1
     return _starts_with(later, words.duration_after) or _starts_with(later[skipped:], words.duration_after)
 
@@ -169,4 +185,4 @@ def is_length_of_time(page: Page, start: int, end: int) -> bool:
     if _starts_with(page.words_after(end), words.after_unit):
         return False
     adjoins = page.shape[max(0, start - 2) : start] in ("a ", "A ")
-    return is_duration(page, end, unit) or (adjoins and _ends_with(page.words_before(start), words.duration_before))
+    return _is_duration(page, end, unit) or (adjoins and _ends_with(page.words_before(start), words.duration_before))

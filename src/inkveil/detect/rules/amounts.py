@@ -13,7 +13,7 @@ _CODES = (
     "|TRY|TRL|DEM|DM|FRF|ITL|ATS|SKK|BTC|ETH)"
 )
 _CURRENCY_BEFORE = re.compile(rf"(?:(?:\b[A-Z]{{1,2}})?[{_SIGNS}]|\b{_CODES}) ?\Z")
-_SIGN_AFTER = re.compile(rf"(?:[.,]-)? ?(?:[{_SIGNS}%‰]|{_CODES}\b)(?! ?[0-9])(?: \({_CODES}\))?")
+_SIGN_AFTER = re.compile(rf"(?:[.,]-)? ?(?:[{_SIGNS}%‰](?![{_SIGNS}%])|{_CODES}\b)(?! ?[0-9])(?: \({_CODES}\))?")
 _CODE_IN_BRACKETS = re.compile(rf" \({_CODES}\)")
 _WORD = re.compile(r" ?([a-zµ]++)(?![\d:=]| ?:)")
 

@@ -14,6 +14,7 @@ _CARD = re.compile(
     rf"|\d{{4}}(?:{_GAP}\d{{4}}){{2}}{_GAP}\d{{3}}|\d{{13,19}})(?!\w|[-.]\d)",
     re.ASCII,
 )
+_ISSUERS = ("2", "3", "4", "5", "6", "1800")
 _YEARS = re.compile(r"(?:(?:19|20)\d\d){3}")
 
 
@@ -22,7 +23,7 @@ def _iban_rest(country: str) -> re.Pattern[str] | None:
     """A pattern for as many characters as this country's IBANs have."""
     from stdnum import numdb
 
-    structure = numdb.get("iban").info(country.upper())[0][1].get("bban")  # type: ignore[no-untyped-call,unused-ignore]
+    structure = numdb.get("iban").info(country.upper())[0][1].get("bban")
     if not structure:
         return None
     length = sum(map(int, re.findall(r"\d+", structure)))
@@ -38,9 +39,8 @@ def iban_at(page: Page, digit: int) -> Span | None:
         return None
     start = opening.start(1)
     # Words such as "de 12 personas en total" have the right letters, and too few digits.
-    if page.shape.count("0", start, opening.end()) < 9 and page.shape[start : start + 2] != "AA":
-        if page.shape.count("0", start, opening.end() + 6) < 9:
-            return None
+    if page.shape[start : start + 2] != "AA" and page.shape.count("0", start, opening.end() + 6) < 9:
+        return None
     pattern = _iban_rest(opening[1])
     if not pattern or not (match := pattern.match(page.plain, start)):
         return None
@@ -61,27 +61,28 @@ def iban_at(page: Page, digit: int) -> Span | None:
 
 
 def card_at(page: Page, start: int) -> Span | None:
+    """The card number that starts here with no cue: one that passes its check, or has the layout of one."""
     match = _CARD.match(page.plain, start)
-    if not match or page.plain[start] in "0":
+    if not match or _YEARS.match(digits := compact(match[0])):
         return None
-    digits, end = compact(match[0]), match.end()
-    if _YEARS.match(digits):
-        return None
-    if is_card(digits):
-        return found(start, end, "CARD", None, VALIDATED, "a card number that passes its check")
-    if match["tail"]:
-        digits, end = digits[:16], match.start("tail")
-        if is_card(digits):
-            return found(start, end, "CARD", None, VALIDATED, "a card number that passes its check")
+    if span := valid_card(page, start, match.end()):
+        return span
+    # Three digits after four groups are more often the security code than part of the number.
+    end = match.start("tail") if match["tail"] else match.end()
+    if match["tail"] and (span := valid_card(page, start, end)):
+        return span
     if len(digits) < len(match[0]) and digits[0] in "23456" and "\n" not in match[0]:
         return found(start, end, "CARD", None, SHAPE, "the layout of a card number")
     return None
 
 
-def is_card(digits: str) -> bool:
+def valid_card(page: Page, start: int, end: int) -> Span | None:
+    digits = compact(page.plain[start:end])
     # Thirteen digits that do not start with 4 are far more often a barcode or a timestamp.
-    if not 13 <= len(digits) <= 19 or not digits.startswith("4" if len(digits) == 13 else (*"23456", "1800")):
-        return False
+    if not digits.isdigit() or not digits.startswith("4" if len(digits) == 13 else _ISSUERS):
+        return None
     from stdnum import luhn
 
-    return bool(luhn.is_valid(digits))
+    if not luhn.is_valid(digits):
+        return None
+    return found(start, end, "CARD", None, VALIDATED, "a card number that passes its check")

@@ -1,6 +1,7 @@
 """Numbers and codes that are personal because of the cue beside them, whatever their checksum says."""
 
 import re
+from functools import cache
 from typing import NamedTuple
 
 from inkveil.detect.rules.amounts import is_amount
@@ -39,10 +40,11 @@ _KINDS = {
     "record": _Kind("PERSONAL_ID", None, 4, 7),
     "id": _Kind("PERSONAL_ID", None, 5, _NEVER),
 }
+_REASONS = {kind: f"a number or code next to a cue of the kind {kind}" for kind in _KINDS}
 # Cues that are also everyday nouns, and so need a number word or a longer value.
 _EVERYDAY = frozenset({"card", "account", "holder", "record", "licence", "plate"})
 _WITH_LETTER_GROUPS = frozenset(
-    {"plate", "licence", "passport", "national_id", "tax_id", "iban", "personal_id", "holder"}
+    {"plate", "licence", "passport", "national_id", "tax_id", "iban", "personal_id", "holder", "record"}
 )
 # Read backwards: "M-AB " before a plate's digits.
 _LETTERS_BEFORE = re.compile(r"(?:[ -]A{1,3}(?![aA0])){1,2}")
@@ -50,7 +52,7 @@ _LETTERS_AFTER = re.compile(r"(?: A{1,4}(?![aA0]|[./]?[:'?-]|\.? (?:0{5}|#))(?: 
 _ORDINARY_NUMBER = re.compile(
     r"\d{1,3}(?:\.\d{3})+|\d+\.\d{1,2}|(?:19|20)\d\d(?:[-/ ]+(?:19|20)?\d\d)?|\d+(?:st|nd|rd|th)|\d{1,3}-\d{1,3}"
 )
-_PREFIX = re.compile(r"(mrn|med|pat|emp|cust|cus|cid|mbr|nhc|hc|ipp|nda|kd|lic|dl|acct|acc)[-_]?[a-z]?\d{4}")
+_PREFIX = re.compile(r"(mrn|med|emp|cust|cus|cid|mbr|nhc|hc|ipp|nda|kd|lic|acct|acc)[-_]?[a-z]?\d{4}")
 
 
 def prefix_cue(page: Page, start: int) -> list[Cue]:
@@ -73,63 +75,69 @@ def cued_value(page: Page, start: int, end: int, cues: list[Cue]) -> tuple[Span,
         if not kind:
             continue
         low, high = _with_letter_groups(page, start, end, cue) if cue.kind in _WITH_LETTER_GROUPS else (start, end)
-        if _fits(page, low, high, cue, kind):
+        # Letters that belong to the value do not part it from its cue.
+        gap = max(0, cue.gap - len(page.words[low:start].split()))
+        if _fits(page, low, high, cue._replace(gap=gap) if low < start else cue, kind):
             high = with_extension(page, high) if kind.label == "PHONE" else high
             return found(low, high, kind.label, kind.subtype, CUED, _REASONS[cue.kind]), cue
     return None
 
 
-_REASONS = {kind: f"a number or code next to a cue of the kind {kind}" for kind in _KINDS}
+@cache
+def _not_letter_groups() -> frozenset[str]:
+    """Capitals beside a value that are the cue itself ("SSN 1…"), or words in a text that is all capitals."""
+    kinds = (kind for kind in _KINDS if kind != "id")
+    words = folded("cues", "number_words", "links", "copulas", "conjunctions", "birth", *kinds)
+    return frozenset(word for word in words if len(word) > 1 or word == "n")
 
 
 def _with_letter_groups(page: Page, start: int, end: int, cue: Cue) -> tuple[int, int]:
     """Take in capitals that are set off from the digits: "AB 12 34 56 C", "M-KL 4821"."""
     low = page.behind(_LETTERS_BEFORE, start, 10)
-    # The capitals may be the cue itself ("SSN 1…"), or a word in a text that is all capitals.
     for word in reversed(page.words[low:start].split()):
-        if word in folded("cues", "number_words", "links", "copulas", *(kind for kind in _KINDS if kind != "id")):
-            if cue.kind != "plate" or len(word) > 2:
-                low = page.words.rfind(word, low, start) + len(word) + 1
-                break
-    after = _LETTERS_AFTER.match(page.shape, end)
-    if after and page.words[end : after.end()].strip() not in folded(
-        "cues", "links", "copulas", "conjunctions", "birth"
-    ) - set("bcd"):
-        is_word = page.shape.startswith((" a", " AA"), after.end()) and page.plain[end : after.end()] in (" i", " a")
-        if not is_word and (cue.kind in ("plate", "iban") or after.end() - end == 2):
-            end = after.end()
-    return min(low, start), end
+        if word in _not_letter_groups() and (cue.kind != "plate" or len(word) > 2):
+            low = min(start, page.words.rfind(word, low, start) + len(word) + 1)
+            break
+    if after := _LETTERS_AFTER.match(page.shape, end):
+        letters = page.words[end : after.end()].strip()
+        if len(letters) == 1:
+            belongs = letters != "i" and not page.shape.startswith(" AA", after.end())
+        else:
+            belongs = letters not in _not_letter_groups() and (cue.kind in ("plate", "iban") or low < start)
+        end = after.end() if belongs else end
+    return low, end
 
 
 def _fits(page: Page, start: int, end: int, cue: Cue, kind: _Kind) -> bool:
     shape, written = page.shape[start:end], page.plain[start:end]
+    if not _is_long_enough(shape, cue, kind) or not _has_fitting_characters(shape, written, cue, kind):
+        return False
+    if page.column(start) is not None:
+        return True
+    if _ORDINARY_NUMBER.fullmatch(written):
+        is_dotted_id = len(written) >= 9 and cue.kind in ("national_id", "tax_id", "phone") and cue.gap <= 1
+        if not is_dotted_id and (cue.gap or not (cue.numbered or kind.label == "SECRET")):
+            return False
+    return not page.shape.startswith((",00 ", ",000", "/aa"), end) and not is_amount(page, start, end)
+
+
+def _has_fitting_characters(shape: str, written: str, cue: Cue, kind: _Kind) -> bool:
+    if kind.label == "PHONE":
+        return has_phone_characters(written)
+    if kind.label == "SECRET":
+        return "a" not in shape.lower()
+    if kind.label == "CARD" and shape.count("0") < 7:
+        return not written.strip("x0123456789 -")
+    return shape.count("0") >= 4 or cue.numbered or shape.count("A") >= shape.count("a")
+
+
+def _is_long_enough(shape: str, cue: Cue, kind: _Kind) -> bool:
     digits = shape.count("0")
-    capitals = shape.count("A")
-    letters = capitals + shape.count("a")
-    if kind.label == "PHONE" and not has_phone_characters(written):
-        return False
-    if letters and (kind.label == "SECRET" or (cue.kind == "card" and digits < 7 and written.strip("x0123456789 -"))):
-        return False
-    if (
-        digits > kind.most
-        or (digits < 2 and cue.kind != "plate")
-        or (digits < 4 and letters > capitals and not cue.numbered)
-    ):
-        return False
-    size = digits + min(letters, 4)
     fewest = kind.far if cue.gap else kind.near
     if cue.kind in _EVERYDAY and not cue.numbered:
         if cue.gap and cue.kind in ("holder", "record"):
             return False
         fewest = max(fewest, 5 if cue.touching else 6)
-    if size < fewest or (cue.gap and digits < 4 and cue.kind != "plate"):
+    if digits > kind.most or (cue.kind != "plate" and digits < (4 if cue.gap else 2)):
         return False
-    if _ORDINARY_NUMBER.fullmatch(written):
-        is_dotted = digits >= 7 and cue.kind in ("national_id", "tax_id", "phone")
-        if cue.gap > 1 or not (is_dotted or (not cue.gap and (cue.numbered or kind.label == "SECRET"))):
-            return False
-    return (
-        not page.shape.startswith((",00 ", ",000", "/aa"), end)
-        and not is_amount(page, start, end)
-        or page.column(start) is not None
-    )
+    return digits + min(shape.lower().count("a"), 4) >= fewest

@@ -1,7 +1,8 @@
-"""Read the words around a value to learn what it is. Rules and the gate share this, so they agree on the nearest cue."""
+"""Read the words around a value to learn what it is. The gate shares this, so it agrees on the nearest cue."""
 
 import re
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from inkveil.detect.rules.page import Page, fold, folded
@@ -13,11 +14,13 @@ _KINDS = (
     *("plate", "personal_id", "birth", "other_date", "age", "username", "password", "name_part", "name", "email", "ip"),
     *("product", "version", "thing", "holder", "record", "username_hint", "token", "phone_hint", "case"),
 )
-_OWNERS = ("holder", "record")
+OWNERS = ("holder", "record")
+_INFLECTED = ("national_id", "passport", "licence", "plate", "personal_id", "phone")
 _REACH = 90
-_CAMEL_HUMP = re.compile(r"(?<=a)(?=A)|(?<=A)(?=Aa)")
+_CAMEL_HUMP = re.compile(r"(?<=a)(?=A)|(?<=A)(?=Aaa)")
 _BREAK = re.compile(r"aaaa\.[ \n]+(?=Aa|A )|[!?] +(?=A)|;|(?<![:*\s])[ \r]*\n\s*\n")
 _COLUMN_INDEX = re.compile(r"[aA] ?0\**[\"']? ?[:=][\s*\"']*\Z")
+_UNIT_OF_LAST_VALUE = re.compile(r" ?a{1,4}/[aA]{1,2}(?![aA])")  # the "dl" of "g/dl" is not a driving licence
 _AFTER = re.compile(r"[\"'*]* ?(\(?)([aA][aA '?.-]{0,48})(?![aA '?.*-]*[:=#0])")
 
 
@@ -28,9 +31,12 @@ class Cue(NamedTuple):
     touching: bool  # no word stands between it and the value
 
 
+# By a phrase's last word: the words before that one, and the phrase's kinds. Longest first.
+_Phrases = dict[str, list[tuple[list[str], list[str]]]]
+
+
 class _Lexicon(NamedTuple):
-    # By a phrase's last word: the words before that one, and the phrase's kinds. Longest first.
-    phrases: dict[str, list[tuple[list[str], list[str]]]]
+    phrases: _Phrases
     joined: dict[str, list[str]]
     number_words: frozenset[str]
     number_endings: tuple[str, ...]
@@ -46,7 +52,10 @@ def _lexicon() -> _Lexicon:
     # "d o b" and "c f" are cues, but "ne a" run together is not.
     joined = {phrase.replace(" ", ""): kinds for phrase, kinds in sorted(kinds_of.items()) if len(phrase) > 5}
     joined |= {phrase: kinds for phrase, kinds in kinds_of.items() if " " not in phrase and len(phrase) > 1}
-    phrases = {word: [([], kinds)] for word, kinds in (joined | kinds_of).items() if " " not in word}
+    # Plurals and genitives: "pasaportes", "meines Reisepasses".
+    documents = (word for word in folded("cues", *_INFLECTED) if len(word) > 5 and " " not in word)
+    joined = {word + ending: kinds_of[word] for word in documents for ending in ("s", "es")} | joined
+    phrases: _Phrases = {word: [([], kinds)] for word, kinds in (joined | kinds_of).items() if " " not in word}
     for phrase in sorted((phrase for phrase in kinds_of if " " in phrase), key=lambda phrase: phrase.count(" ")):
         *earlier, last = phrase.split()
         phrases.setdefault(last, []).insert(0, (earlier, kinds_of[phrase]))
@@ -93,7 +102,7 @@ def read_cues(words: list[str], most_gap: int) -> list[Cue]:
             numbered = numbered or word in lexicon.number_words or _follows_number_word(words, index, lexicon)
             cues += [Cue(kind, gap, numbered, touching) for kind in kinds]
             # In "numéro de téléphone du client" the owner does not part the cue from its value.
-            if kinds[0] in _OWNERS and not numbered:
+            if kinds[0] in OWNERS and not numbered:
                 continue
         gap, numbered = gap + 1, False
     return cues
@@ -111,10 +120,10 @@ def _follows_number_word(words: list[str], index: int, lexicon: _Lexicon) -> boo
 
 def split_words(page: Page, start: int, end: int) -> list[str]:
     """The folded words of a stretch, with camel case taken apart."""
-    if "aA" not in page.shape[start:end] and "AAa" not in page.shape[start:end]:
+    if "aA" not in page.shape[start:end] and "AAaa" not in page.shape[start:end]:
         return page.words[start:end].split()
     cuts = [start, *(hump.start() for hump in _CAMEL_HUMP.finditer(page.shape, start, end)), end]
-    return " ".join(page.words[cut:next_cut] for cut, next_cut in zip(cuts, cuts[1:], strict=False)).split()
+    return " ".join(page.words[cut:next_cut] for cut, next_cut in pairwise(cuts)).split()
 
 
 def cues_before(page: Page, start: int, most_gap: int = 3) -> list[Cue]:
@@ -125,7 +134,8 @@ def cues_before(page: Page, start: int, most_gap: int = 3) -> list[Cue]:
     if digit > 0 and start - digit < 9 and _COLUMN_INDEX.search(shape, max(0, digit - 2), start):
         digit = shape.rfind("0", low, digit)  # the "2" of "Phone 2:" or "CVV2:"
     if digit >= 0:
-        low = digit + 1
+        unit = _UNIT_OF_LAST_VALUE.match(shape, digit + 1, start)
+        low = unit.end() if unit else digit + 1
     if (column := page.column(start)) is not None:
         low = max(low, *(shape.rfind(delimiter, low, start) for delimiter in "\n|,;\t"))
         return read_cues(split_words(page, low, start), most_gap) + ([Cue(column, 0, True, True)] if column else [])
@@ -183,9 +193,9 @@ def key_kind(words: list[str]) -> str:
         return _name_kind(words, kinds)
     if "username_hint" in kinds and not cues[0].numbered:
         return "username_hint"
-    firm = [cue for cue in cues if cue.kind not in ("username_hint", "id", *_OWNERS)]
-    cue = firm[0] if firm and not (cues[0].kind in _OWNERS and cues[0].numbered) else cues[0]
-    if cue.kind in _OWNERS:
+    firm = [cue for cue in cues if cue.kind not in ("username_hint", "id", *OWNERS)]
+    cue = firm[0] if firm and not (cues[0].kind in OWNERS and cues[0].numbered) else cues[0]
+    if cue.kind in OWNERS:
         return "personal_id" if cue.numbered else cue.kind if len(words) == 1 else ""
     return "" if cue.kind == "id" and not cue.touching else cue.kind
 

@@ -40,7 +40,7 @@ def _months() -> frozenset[str]:
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """Dates that start with a number, and what follows a month's name. The name itself is looked up, not matched."""
     ending = rf"(?:{either(folded('dates', 'ordinal_endings'))}(?![a-z])|\.?[º°])?"
-    gap = rf"(?:\s{{1,2}}{either(folded('dates', 'joiners'))})?"
+    gap = rf"(?:\s{{1,2}}{either(folded('dates', 'joiners'))}(?![a-z]))?"
     year = rf"(?:\.?,?{gap}[\s/-]{{0,2}}{_YEAR}|[/.-]?\d\d(?![.,:]\d)|\.?,?\ ['?]\d\d)(?!\d)"
     day_first = rf"(?:{_YEAR}|{_DAY}){ending}\.?{gap}[\s/-]{{0,2}}(?P<month>[a-z]{{3,10}}+)(?P<year>{year})?"
     month_first = rf"\.?{gap}[\s/-]{{1,2}}{_DAY}{ending}(?!\w|[.,:]\d)(?P<year>{year})?|(?P<alone>{year})"

@@ -14,14 +14,94 @@ _DOMAIN = re.compile(rf"(?:{_LABEL}\.){{1,8}}(?P<top>xn--[a-z0-9-]{{2,59}}|[^\W\
 _LOCAL_BACKWARDS = re.compile(rf'[{_LETTER}+-](?:[{_LETTER}.+%-]|[\'’&](?=\w))*+|"[\w .]{{1,64}}"')
 _AT_SIGN = re.compile(r"@(?<!@@)(?=[\w\[ ])")
 _HANDLE = re.compile(r"(?<![\w.@/\\$-])@[^\W\d][\w]{1,39}+(?:[.-]\w{1,30}+){0,3}+(?![\w(/={]| ?[{(=]['\"\w-]*[:{=])")
-_FILE_ENDINGS = frozenset("png jpg jpeg gif svg webp js css json service socket timer txt yaml yml".split())
+_FILE_ENDINGS = frozenset(
+    [
+        "png",
+        "jpg",
+        "jpeg",
+        "gif",
+        "svg",
+        "webp",
+        "js",
+        "css",
+        "json",
+        "service",
+        "socket",
+        "timer",
+        "txt",
+        "yaml",
+        "yml",
+    ]
+)
 _CODE_WORDS = frozenset(
-    """param params return returns throws type typedef see since deprecated author override property staticmethod
-    classmethod dataclass cache import media keyframes charset font mixin include echo latest next here everyone channel
-    all test example file home todo""".split()
+    [
+        "param",
+        "params",
+        "return",
+        "returns",
+        "throws",
+        "type",
+        "typedef",
+        "see",
+        "since",
+        "deprecated",
+        "author",
+        "override",
+        "property",
+        "staticmethod",
+        "classmethod",
+        "dataclass",
+        "cache",
+        "import",
+        "media",
+        "keyframes",
+        "charset",
+        "font",
+        "mixin",
+        "include",
+        "echo",
+        "latest",
+        "next",
+        "here",
+        "everyone",
+        "channel",
+        "all",
+        "test",
+        "example",
+        "file",
+        "home",
+        "todo",
+    ]
 )
 _COMMON_TOPS = frozenset(
-    "com org net edu gov info biz eu io uk us ca au ie de at ch fr be it es mx ar co me nl".split()
+    [
+        "com",
+        "org",
+        "net",
+        "edu",
+        "gov",
+        "info",
+        "biz",
+        "eu",
+        "io",
+        "uk",
+        "us",
+        "ca",
+        "au",
+        "ie",
+        "de",
+        "at",
+        "ch",
+        "fr",
+        "be",
+        "it",
+        "es",
+        "mx",
+        "ar",
+        "co",
+        "me",
+        "nl",
+    ]
 )
 _REACH = 128
 
@@ -33,7 +113,7 @@ def at_sign_spans(page: Page) -> Iterator[Span]:
         domain = _DOMAIN.match(text, at + 1)
         local = _LOCAL_BACKWARDS.match(text[max(0, at - _REACH) : at][::-1])
         if domain and local:
-            start = at - len(local[0].rpartition("..")[0].partition("..")[0].rstrip(".") or local[0].rstrip("."))
+            start = at - len(local[0].partition("..")[0].rstrip("."))
             if (domain["top"] or "").lower() not in _FILE_ENDINGS and text[start:at] != "git":
                 yield found(start, domain.end(), "EMAIL", None, VALIDATED, "an e-mail address")
         elif spelt := _spelt_address(page, at, at + 1):
@@ -45,23 +125,26 @@ def at_sign_spans(page: Page) -> Iterator[Span]:
 def _is_code(page: Page, start: int, end: int) -> bool:
     """A decorator, a documentation tag, or a command's "@file" argument."""
     name = page.plain[start + 1 : end]
-    if name in _CODE_WORDS or name.rpartition(".")[2] in _FILE_ENDINGS or page.text.endswith(("{{", "`"), 0, start):
+    if name in _CODE_WORDS or name.rpartition(".")[2] in _FILE_ENDINGS or page.is_in_code(start):
         return True
-    return page.text[end : end + 80].lstrip().startswith(("def ", "class ", "async def ", "public ", "private "))
+    return (
+        page.text[end : end + 80]
+        .lstrip()
+        .startswith((": int", ": str", "def ", "class ", "async def ", "public ", "private "))
+    )
 
 
 @cache
 def _spelt_patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
     """What follows the word for "@", and what goes before it."""
-    dot, joiner = either(folded("email", "dot")), either(folded("email", "dot", "joiners"))
-    part = r"[a-z0-9][a-z0-9_+-]{0,40}+"
-
-    def gap(word: str) -> str:
-        return rf"(?: ?[\[({{<] ?(?:{word}|\.) ?[\])}}>] ?| {word} | \. |\.)"
-
-    after = rf"(?: ?[\])}}>] ?| |(?<=@))(?P<host>{part})(?:{gap(joiner)}{part}){{0,4}}{gap(dot)}(?P<top>[a-z]{{2,12}}+)(?![\w@(])"
-    before = rf"(?<![a-z0-9_+-])(?P<local>{part}(?:{gap(joiner)}{part}){{0,5}})(?: ?[\[({{<] ?| |)\Z"
-    return re.compile(after), re.compile(before)
+    part, opening, closing = r"[a-z0-9][a-z0-9_+-]{0,40}+", r" ?[\[({<] ?", r" ?[\])}>] ?"
+    dot, joiner = (
+        rf"(?:{opening}(?:{word}|\.){closing}| {word} | \. |\.)"
+        for word in (either(folded("email", "dot")), either(folded("email", "dot", "joiners")))
+    )
+    domain = rf"(?P<host>{part})(?:{joiner}{part}){{0,4}}{dot}(?P<top>[a-z]{{2,12}}+)(?![\w@(])"
+    local = rf"(?<![a-z0-9_+-])(?P<local>{part}(?:{joiner}{part}){{0,5}})"
+    return re.compile(rf"(?:{closing}| |(?<=@)){domain}"), re.compile(rf"{local}(?:{opening}| |)\Z")
 
 
 def spelt_addresses(page: Page) -> Iterator[Span]:
@@ -80,18 +163,20 @@ def _spelt_address(page: Page, at: int, at_end: int) -> Span | None:
     before = after and before_pattern.search(plain, max(0, at - 80), at)
     if not after or not before:
         return None
-    start, end = before.start(), after.end()
-    is_plain_word = plain[at:at_end] in ("at", "chez", "@") and plain[at - 1] == " " and plain[at - 2] not in "[({<"
-    if is_plain_word:
-        # "Look at example.com" and "we met at a point in time" are not addresses.
-        is_provider = (
-            after["host"] in folded("email", "providers")
-            or after["top"] in _COMMON_TOPS
-            and " " in plain[after.start("host") : end]
-        )
-        is_mailbox = not before["local"].isalpha() and not before["local"].isdigit()
-        cued = any(cue.kind in ("email", "phone_hint") and not cue.gap for cue in cues_before(page, start))
-        is_pronoun = before["local"] in ("me", "us", "him", "her", "them", "it", "online", "support")
-        if is_pronoun or not (is_provider or (after["top"] in _COMMON_TOPS and (is_mailbox or cued))):
-            return None
-    return found(start, end, "EMAIL", "spelt_out", CUED, "an e-mail address that is spelt out")
+    is_ambiguous = plain[at:at_end] in ("at", "chez", "@") and plain[before.end("local") : at] == " "
+    if is_ambiguous and not _reads_as_address(page, before, after):
+        return None
+    return found(before.start(), after.end(), "EMAIL", "spelt_out", CUED, "an e-mail address that is spelt out")
+
+
+def _reads_as_address(page: Page, before: re.Match[str], after: re.Match[str]) -> bool:
+    """Tell "ada at example dot com" from "look at example.com" and "we met at some point in time"."""
+    local = before["local"]
+    if local in ("me", "us", "him", "her", "them", "it", "online"):
+        return False
+    if after["host"] in folded("email", "providers"):
+        return True
+    is_spelt = not set(page.plain[after.start("host") : after.end()]).isdisjoint(" [({")
+    is_mailbox = not local.isalpha() and not local.isdigit()
+    is_cued = any(cue.kind in ("email", "phone_hint") and not cue.gap for cue in cues_before(page, before.start()))
+    return after["top"] in _COMMON_TOPS and (is_spelt or is_mailbox or is_cued)

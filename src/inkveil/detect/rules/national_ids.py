@@ -42,30 +42,49 @@ class _Scheme(NamedTuple):
 
 
 _DASHED_SSN = r"\d{3}-\d\d-\d{4}"
+# Sex, year and month, in any grouping but that of thousands.
+_NIR_WITHOUT_KEY = r"(?=.* )(?!\d(?: \d{3}){4})[12](?: ?\d){2} ?(?:0 ?[1-9]|1 ?[0-2])[\dAB ]+"
 _SCHEMES = (
     _Scheme(
-        "it_codice_fiscale", range(1, 8), "AAAAAAXXAXXAXXXA", _stdnum("it.codicefiscale"),
+        "it_codice_fiscale",
+        range(1, 8),
+        "AAAAAAXXAXXAXXXA",
+        _stdnum("it.codicefiscale"),
         telling_layout=r"(?i)[a-z]{6}\d\d[a-z]\d\d[a-z]\d{3}[a-z]",
     ),
     _Scheme(
-        "fr_nir", range(14, 16), "000000X00000000", _stdnum("fr.nir"), r"[1-478].*",
+        "fr_nir",
+        range(14, 16),
+        "000000X00000000",
+        _stdnum("fr.nir"),
+        r"[1-478].*",
         r"[12] \d\d \d\d \d\w \d{3} \d{3} \d\d",
     ),
-    _Scheme("fr_nir", range(12, 14), "000000X000000", lambda _: False, telling_layout=r"[12] \d\d [01]\d \d\w \d{3} \d{3}"),
-    _Scheme("es_dni", range(8, 9), "00000000A", _stdnum("es.dni"), r".*(?:[A-Z]|[^ ][a-z])", r"\d\d\.\d{3}\.\d{3}-?[A-Z]"),
+    _Scheme("fr_nir", range(12, 14), "000000X000000", lambda _: False, telling_layout=_NIR_WITHOUT_KEY),
+    _Scheme(
+        "es_dni", range(8, 9), "00000000A", _stdnum("es.dni"), r".*(?:[A-Z]|[^ ][a-z])", r"\d\d\.\d{3}\.\d{3}-?[A-Z]"
+    ),
     _Scheme("es_nie", range(7, 8), "A0000000A", _stdnum("es.nie"), telling_layout=r"[XYZ]-?\d{7}-?[A-Z]"),
     _Scheme("es_nuss", range(12, 13), "000000000000", _is_spanish_social_security_number, r"\d\d\D\d{8}\D\d\d"),
     _Scheme("de_tax_id", range(11, 12), "00000000000", _stdnum("de.idnr"), r"\d{11}|\d\d(?:\D\d{3}){3}"),
-    _Scheme("de_pension", range(11, 12), "00000000A000", _is_german_pension_number, telling_layout=r"\d\d \d{6} [A-Z] \d{3}"),
     _Scheme(
-        "uk_nino", range(6, 7), "AA000000A", _is_nino, r"[A-Z].*[A-D]|\w{8}[a-d]", r"[A-Z]{2} \d\d \d\d \d\d [A-D]",
+        "de_pension", range(11, 12), "00000000A000", _is_german_pension_number, telling_layout=r"\d\d \d{6} [A-Z] \d{3}"
+    ),
+    _Scheme(
+        "uk_nino",
+        range(6, 7),
+        "AA000000A",
+        _is_nino,
+        r"[A-Z].*[A-D]|\w{8}[a-d]",
+        r"[A-Z]{2}(?: ?\d\d){3} [A-Z]",
     ),
     _Scheme("uk_nhs", range(10, 11), "0000000000", _stdnum("gb.nhs"), r"[4-7]\d\d \d{3} \d{4}"),
     _Scheme("ch_ahv", range(13, 14), "7560000000000", _stdnum("ch.ssn"), telling_layout=r"756\.\d{4}\.\d{4}\.\d\d"),
     _Scheme("us_itin", range(9, 10), "900000000", _stdnum("us.itin"), _DASHED_SSN),
     _Scheme("us_ssn", range(9, 10), "000000000", _stdnum("us.ssn"), r"\d{3}(\D)\d\d\1\d{4}", _DASHED_SSN),
-)  # fmt: skip
+)
 NATIONAL_ID_SUBTYPES = tuple(dict.fromkeys(scheme.subtype for scheme in _SCHEMES))
+_SEPARATORS = re.compile(r"[\W_]+")
 _POSITIONS = {"0": "[0-9]", "A": "[a-z]", "X": "[a-z0-9]"}
 # As far as the letters that open a codice fiscale reach, spaces included.
 _LETTERS_BEFORE = 9
@@ -99,4 +118,4 @@ def national_id(page: Page, start: int, end: int, digits: int, *, cued: bool, wi
 
 
 def compact(written: str) -> str:
-    return "".join(filter(str.isalnum, written)).upper()
+    return _SEPARATORS.sub("", written).upper()

@@ -100,10 +100,20 @@ class Page:
         index = bisect_right(self.cells, (position + 1,)) if self.cells else 0
         return self.cells[index - 1][2] if index and position < self.cells[index - 1][1] else None
 
+    def cell_end(self, position: int) -> int:
+        """Where the table cell at a position ends, or else the text."""
+        if self.column(position) is None:
+            return len(self.text)
+        return self.cells[bisect_right(self.cells, (position + 1,)) - 1][1]
+
     def columns_near(self, position: int) -> set[str]:
         """The kinds of the table cells around a position."""
         index = bisect_right(self.cells, (position + 1,))
         return {kind for _, _, kind in self.cells[max(0, index - 12) : index + 12]}
+
+    def is_in_code(self, position: int) -> bool:
+        """Whether a position lies between backticks on its line."""
+        return self.text[max(0, position - 200) : position].rpartition("\n")[2].count("`") % 2 == 1
 
     def behind(self, pattern: re.Pattern[str], position: int, reach: int) -> int:
         """Where a match starts that ends at `position`, for a pattern written to read `shape` backwards."""

@@ -13,7 +13,8 @@ _FIXED = re.compile(
     re.VERBOSE | re.ASCII,
 )
 _EXTENSION = re.compile(r",? ?(?:x|ext\.?|extension|dw\.?|poste|int\.) ?\d{1,6}(?!\d)")
-_WRITTEN = re.compile(r"\(?\+?[\d ()./-]++(?:x\d{1,6})?")
+_WRITTEN = re.compile(r"\(?\+?[\d\s>()./-]++(?:x\d{1,6})?")
+_DECIMALS = re.compile(r"(?<![\d.])\d\.\d+ -?\d\.\d")
 _GROUPED = re.compile(
     r"""  \(?0[1-9]\d{0,4}\)?[ ./-].*                                        # with a trunk prefix
         | [6-9]\d\d([ .-])(?:\d\d\1\d\d\1\d\d) | [679]\d\d([ -])\d{3}\2\d{3} | 9\d([ .-])\d{3}\3\d\d\3\d\d  # Spain
@@ -45,7 +46,7 @@ def with_extension(page: Page, end: int) -> int:
 
 
 def has_phone_characters(written: str) -> bool:
-    return bool(_WRITTEN.fullmatch(written))
+    return bool(_WRITTEN.fullmatch(written)) and not _DECIMALS.search(written)
 
 
 def phone(start: int, end: int) -> Span:
@@ -53,6 +54,8 @@ def phone(start: int, end: int) -> Span:
 
 
 def uncued_phone(page: Page, start: int, end: int) -> Span | None:
+    if fixed_end := fixed_phone_at(page, start):
+        return phone(start, max(end, fixed_end))
     written = page.plain[start:end]
     if not has_phone_characters(written):
         return None

@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 
 from inkveil.detect.rules.page import CUED, SHAPE, VALIDATED, Page, found
 from inkveil.span import Span
 
-_CREDENTIALS = re.compile(r"://([^\s:/@\"'<>]{0,128}+)(?::([^\s/\"'<>]{1,256}))?@(?=[\w\[])")
+_CREDENTIALS = re.compile(r"://([^\s:/@\"'<>\[]{0,128}+)(?::([^\s/\"'<>]{1,256}))?@(?=[\w\[])")
+_CURL_CREDENTIALS = re.compile(
+    r"curl [^\n]{0,200}?(?:-u|--user) [\"']?([\w.@-]{1,64}+):(?=\S{0,64}\d)([^\s\"'`]{1,128}+)"
+)
 _ANCHOR = re.compile(
     r"[:.](?:(?<=:)//|(?<=www\.)|(?<=[a-z0-9]\.)(?:com|org|net|edu|gov|info|biz|io|eu|uk|de|at|ch|fr|it|es)(?![\w(]))"
 )
@@ -19,7 +23,25 @@ _PROFILE = re.compile(
     r"(?:linkedin\.com/in/|xing\.com/profile/|(?:twitter|x|instagram|facebook)\.com/|reddit\.com/u(?:ser)?/|(?<=\bt\.)me/"
     r"|(?<![\w.]/)(?<=/)(?:home|users)/|(?<=:\\)users\\{1,2}|(?<=:\\\\)users\\{1,2})([\w][\w.-]{1,63}+)(?<!\.)"
 )
-_NOBODY = frozenset("user username name me you public default shared admin root ubuntu runner share home login".split())
+_NOBODY = frozenset(
+    [
+        "user",
+        "username",
+        "name",
+        "me",
+        "you",
+        "public",
+        "default",
+        "shared",
+        "admin",
+        "root",
+        "ubuntu",
+        "runner",
+        "share",
+        "home",
+        "login",
+    ]
+)
 
 
 def is_placeholder(value: str) -> bool:
@@ -28,11 +50,11 @@ def is_placeholder(value: str) -> bool:
 
 
 def credentials(page: Page) -> Iterator[Span]:
-    for match in _CREDENTIALS.finditer(page.text):
+    for match in chain(_CREDENTIALS.finditer(page.text), _CURL_CREDENTIALS.finditer(page.text)):
         for group, label in ((1, "USERNAME"), (2, "SECRET")):
             value = match[group]
             if value and not is_placeholder(value) and value.lower() not in ("user", "username", "password", "git"):
-                yield found(*match.span(group), label, "url_credential", VALIDATED, "a credential in a URL")
+                yield found(*match.span(group), label, "url_credential", VALIDATED, "a credential in an address")
 
 
 def profile_names(page: Page) -> Iterator[Span]:
