@@ -23,11 +23,11 @@ _BACKSLASH_ESCAPE = re.compile(
     r"""\\++(?:
         u(?P<high>[dD][89abAB][0-9a-fA-F]{2})\\{1,4}u(?P<low>[dD][c-fC-F][0-9a-fA-F]{2})
       | (?:u(?=[0-9a-fA-F]{4})|x(?=[0-9a-fA-F]{2}))(?P<code>(?<=u).{4}|..)
-      | (?P<letter>[nrt"'/])
+      | (?P<letter>[nrt"'/_@.])
     )?""",
     re.VERBOSE,
 )
-_FOLDER = re.compile(r"\\(?![nrt\"'/\\]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})\w")
+_FOLDER = re.compile(r"\\(?![nrt_]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})\w")
 _DRIVE_OR_DOMAIN = re.compile(r"(?:\b[A-Za-z]:|\b[A-Z]{2,15}|(?<![\w.])\.\.?)\Z")
 _CONTROL_LETTERS = {"n": "\n", "r": "\r", "t": "\t"}
 
@@ -138,7 +138,7 @@ def _decoded_backslashes(text: str, start: int, end: int) -> Iterator[_Edit]:
             yield *match.span(), bytes.fromhex(match["high"] + match["low"]).decode("utf-16-be")
         elif match["code"]:
             yield *match.span(), chr(int(match["code"], 16))
-        elif (letter := match["letter"]) and not (is_path and letter in _CONTROL_LETTERS):
+        elif (letter := match["letter"]) and (not is_path or letter in "\"'"):
             yield *match.span(), _CONTROL_LETTERS.get(letter, letter)
 
 

@@ -11,7 +11,7 @@ from inkveil.detect.rules.page import CUED, SHAPE, Page, fold, folded, found
 from inkveil.languages import LANGUAGES, words_in
 from inkveil.span import Span
 
-_NUMBER = re.compile(r"(?:1[01]\d|\d\d?)(?:[.,]5)?(?![.,:/]?\d)")
+_NUMBER = re.compile(r"(?:1[01]\d|\d\d?)(?:[.,][05])?(?![.,:/]?\d)")
 _UNIT = re.compile(r"(?:\s?-\s?|\s)?(y/o|y\.o|[a-z]++)")
 _CLAUSE_END = re.compile(r"\s?(?:[,;!?)\n\r\"]|\.(?!\d)|$)")
 # "Ada Roth, 67, said" and "Ada Roth (67)", read backwards from the number.
@@ -144,6 +144,8 @@ def _age_with_unit(page: Page, start: int, end: int, unit: str, cued: bool, *, f
     lasts = _is_duration(page, end, unit)
     if adjoins and earlier and earlier[-1] in words.of and not people.isdisjoint(earlier[-2 if lasts else -4 :]):
         return _age(start, end)
+    if unit in words.years and not people.isdisjoint(page.words[end : end + 16].split()[:1]) and not few:
+        return _age(start, end)  # "45-j. Patient", "a 45 yr man"
     if lasts or unit not in words.years:
         return None
     if later and later[0] in words.of | {"d"}:

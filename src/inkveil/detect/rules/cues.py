@@ -137,7 +137,7 @@ def cues_before(page: Page, start: int, most_gap: int = 3) -> list[Cue]:
         unit = _UNIT_OF_LAST_VALUE.match(shape, digit + 1, start)
         low = unit.end() if unit else digit + 1
     if (column := page.column(start)) is not None:
-        low = max(low, *(shape.rfind(delimiter, low, start) for delimiter in "\n|,;\t"))
+        low = max(low, *(shape.rfind(delimiter, low, start) for delimiter in "\n\r|,;\t"))
         return read_cues(split_words(page, low, start), most_gap) + ([Cue(column, 0, True, True)] if column else [])
     cues = read_cues(split_words(page, low, start), most_gap)
     if cues and (clause := _clause_start(page, low, start)) > low:
@@ -167,7 +167,9 @@ def cues_after(page: Page, end: int) -> list[Cue]:
         return []
     words = page.words[match.start(2) : match.end(2)].split()
     if not match[1] and words[0] not in folded("cues", "copulas"):
-        return []
+        # A signature may put the label last on the line: "555 0134 mobile".
+        is_label = len(words) == 1 and page.shape[match.end() : match.end() + 1] in ("", "\n", "\r")
+        return [cue._replace(touching=False) for cue in read_cues(words, 0) if cue.kind == "phone"] if is_label else []
     lexicon = _lexicon()
     for count in range(min(len(words), 7), 0, -1):
         if words[count - 1] in lexicon.links or not (cues := read_cues(words[:count], 0)):

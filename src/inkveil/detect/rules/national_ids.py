@@ -108,7 +108,7 @@ def national_id(page: Page, start: int, end: int, digits: int, *, cued: bool, wi
         if not match or match.start() > start or match.end() < end or scheme.subtype in without:
             continue
         written = page.text[match.start() : match.end()]
-        if (cued or re.fullmatch(scheme.valid_layout, written)) and scheme.is_valid(compact(written)):
+        if (cued or re.fullmatch(scheme.valid_layout, written)) and scheme.is_valid(compact(match[0])):
             return found(*match.span(), "NATIONAL_ID", scheme.subtype, VALIDATED, "a national ID that passes its check")
         if re.fullmatch(scheme.telling_layout, written):
             best = found(

@@ -136,6 +136,8 @@ class NumberScan:
         page = self._page
         if "AGE" in self._labels and (done := self._take(ages.age_at(page, start, cues))):
             return done
+        if page.column(start) == "birth":
+            return self._take(dates.birth_date(start, page.cell_end(start)))
         may_be_birth = cues[0].kind in ("birth", "holder") if cues else page.shape.startswith("0000 ", start)
         if may_be_birth and (span := dates.loose_birth_date(page, start, cues)):
             self._take(found(span.start, span.end, "DATE", None, CUED, span.reason))

@@ -17,6 +17,7 @@ _CELLS = {
 _RULER = re.compile(r"[\s|:+=-]*-[\s|:+=-]*+")
 _HTML_ROW = re.compile(r"<tr\b", re.IGNORECASE)
 _HTML_CELL = re.compile(r"<t([dh])\b[^<>]{0,300}+>(?:\s*+<[^/t][^<>]{0,300}+>){0,3}+([^<]*+)", re.IGNORECASE)
+_MOST_ODD_LINES = 2
 _PADDING = ' \r\n\t"*`'
 
 Cell = tuple[int, int, str]
@@ -24,27 +25,34 @@ Cell = tuple[int, int, str]
 
 def table_cells(text: str) -> list[Cell]:
     """Start, end and column kind of each cell, in order, for the tables that have a telling heading."""
-    cells = list(_text_cells(text)) if "\n" in text else []
+    cells = list(_text_cells(text)) if "\n" in text or "\r" in text else []
     if "<tr" in text or "<TR" in text:
         cells = sorted([*cells, *_html_cells(text)])
     return cells
 
 
 def _text_cells(text: str) -> Iterator[Cell]:
-    lines = text.split("\n")
+    lines = text.split("\n" if "\n" in text else "\r")
     kinds: list[str] = []
-    delimiter, offset = "", 0
+    delimiter, offset, odd_lines = "", 0, 0
     for line, next_line in zip(lines, [*lines[1:], ""], strict=True):
-        if kinds and not _RULER.fullmatch(line):
-            cells = _split(line, delimiter)
-            if len(cells) == len(kinds):
-                for (start, end), kind in zip(cells, kinds, strict=True):
-                    yield from _trimmed(text, offset + start, offset + end, kind)
-            else:
-                kinds = []
-        if not kinds and next_line and (delimiter := _header_delimiter(line, next_line)):
-            kinds = _column_kinds([line[start:end] for start, end in _split(line, delimiter)], delimiter, next_line)
+        cells = _split(line, delimiter) if kinds and odd_lines <= _MOST_ODD_LINES else []
+        if _RULER.fullmatch(line):
+            kinds = [] if odd_lines else kinds
+        elif cells and len(cells) == len(kinds) and (not odd_lines or _resumes_table(line, next_line)):
+            odd_lines = 0
+            for (start, end), kind in zip(cells, kinds, strict=True):
+                yield from _trimmed(text, offset + start, offset + end, kind)
+        elif (sign := _header_delimiter(line, next_line)) and (headed := _column_kinds(line, sign, next_line)):
+            kinds, delimiter, odd_lines = headed, sign, 0
+        else:
+            odd_lines += 1
         offset += len(line) + 1
+
+
+def _resumes_table(line: str, next_line: str) -> bool:
+    """After an empty or broken row, tell a further row from a sentence, or from the header of another table."""
+    return any(map(str.isdigit, line)) and not line.rstrip().endswith(".") and not _RULER.fullmatch(next_line)
 
 
 def _header_delimiter(line: str, next_line: str) -> str:
@@ -60,7 +68,8 @@ def _split(line: str, delimiter: str) -> list[tuple[int, int]]:
     ]
 
 
-def _column_kinds(headings: list[str], delimiter: str, next_line: str) -> list[str]:
+def _column_kinds(line: str, delimiter: str, next_line: str) -> list[str]:
+    headings = [line[start:end] for start, end in _split(line, delimiter)]
     ruled = _RULER.fullmatch(next_line)
     if any(len(heading.split()) > 5 or sum(map(str.isdigit, heading)) > 2 for heading in headings):
         return []
