@@ -100,7 +100,8 @@ def _without_correct_extras(gold: Gold, marks: list[Mark]) -> list[Mark]:
     return [
         mark
         for mark in marks
-        if mark.type not in extras
+        if not mark.listed
+        or mark.type not in extras
         or not extras[mark.type].covers(mark.start, mark.end)
         or gold.personal.touches(mark.start, mark.end)
     ]
