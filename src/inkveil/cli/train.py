@@ -51,7 +51,9 @@ def train(
             raise InputError("--recipe fixes the base, epochs, learning rate and labels; leave those options out")
         Workshop(data, work, seed, _report).build(recipe, output)
     else:
-        settings = Settings(base or Settings.base, epochs or Settings.epochs, learning_rate, seed, _renames(label or []))
+        settings = Settings(
+            base or Settings.base, epochs or Settings.epochs, learning_rate, seed, _renames(label or [])
+        )
         train_tagger(data, output, work, settings, lambda report: _report(kind.value, report))
     typer.echo(f"Saved {output}. Use it with: inkveil mask --model {output}", err=True)
 

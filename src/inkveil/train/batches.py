@@ -1,8 +1,8 @@
 """Cut examples into windows, and stack windows of like length into batches."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from random import Random
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -14,12 +14,14 @@ from inkveil.detect.tagger.windows import WINDOW
 from inkveil.train.targets import Example, targets_of
 
 
-@dataclass(frozen=True, repr=False)
-class Window:
+class Window(NamedTuple):
     ids: NDArray[np.intp]
     layouts: NDArray[np.intp]
     allowed: NDArray[np.int64]
     weights: NDArray[np.float32]
+
+    def part(self, cut: slice) -> "Window":
+        return Window(self.ids[cut], self.layouts[cut], self.allowed[cut], self.weights[cut])
 
 
 class Batch:
@@ -48,11 +50,10 @@ class Batch:
 def windows_of(examples: Iterable[Example], vocabulary: Vocabulary) -> Iterator[Window]:
     for example in examples:
         pieces = vocabulary.encode(example.text)
-        allowed, weights = targets_of(example, pieces)
+        whole = Window(pieces.ids, pieces.layouts, *targets_of(example, pieces))
         parts = -(-len(pieces) // WINDOW)
         for part in range(parts):
-            cut = slice(part * len(pieces) // parts, (part + 1) * len(pieces) // parts)
-            yield Window(pieces.ids[cut], pieces.layouts[cut], allowed[cut], weights[cut])
+            yield whole.part(slice(part * len(pieces) // parts, (part + 1) * len(pieces) // parts))
 
 
 def groups_of(windows: Sequence[Window], size: int) -> list[list[int]]:

@@ -13,10 +13,18 @@ from inkveil.errors import InputError
 from inkveil.textio import atomic_output
 from inkveil.train.graphs import export_graphs, import_graph
 from inkveil.train.networks import Architecture, Network
+from inkveil.train.smoothing import Factors
 from inkveil.train.targets import CLASSES
 
 
-def save_network(path: Path, name: str, network: Network, vocabulary: Vocabulary, training: Mapping[str, Any]) -> None:
+def save_network(
+    path: Path,
+    name: str,
+    network: Network,
+    vocabulary: Vocabulary,
+    training: Mapping[str, Any],
+    smoothing: Factors | None = None,
+) -> None:
     """Add or replace one network. The manifest is written last, so an interrupted save fails its own check."""
     contents = vocabulary.files()
     shared = {file: hashlib.sha256(content).hexdigest() for file, content in contents.items()}
@@ -27,7 +35,7 @@ def save_network(path: Path, name: str, network: Network, vocabulary: Vocabulary
             raise InputError(f"{path}: holds networks with another vocabulary; choose a new folder")
 
     files = network_files(name)
-    contents.update(zip(files, export_graphs(network, files[0]), strict=True))
+    contents.update(zip(files, export_graphs(network, files[0], smoothing or {}), strict=True))
     manifest["files"] |= {file: hashlib.sha256(content).hexdigest() for file, content in contents.items()}
     manifest["networks"][name] = {"architecture": asdict(network.architecture), "classes": CLASSES, **training}
     contents[MANIFEST] = (json.dumps(manifest, indent=1, ensure_ascii=False) + "\n").encode()

@@ -19,6 +19,7 @@ from inkveil.train.mixture import Mixture, Part, hold_out
 from inkveil.train.networks import Network
 from inkveil.train.pretrained import Encoder
 from inkveil.train.recipes import ROUND_CHARACTERS
+from inkveil.train.smoothing import smoothing_factors
 from inkveil.train.sources import Source, data_digest, read_sources
 from inkveil.train.targets import CLASSES
 from inkveil.train.vocabulary import trim_vocabulary
@@ -39,7 +40,9 @@ class Settings:
     renames: Mapping[str, str] = field(default_factory=dict)
 
 
-def train_tagger(data: Path, output: Path, work: Path, settings: Settings, report: Callable[[RoundReport], None]) -> None:
+def train_tagger(
+    data: Path, output: Path, work: Path, settings: Settings, report: Callable[[RoundReport], None]
+) -> None:
     if (output / MANIFEST).exists() and set(ModelFolder(output).networks) != {NETWORK}:
         raise InputError(f"{output}: holds other networks; choose a new folder")
     sources = read_sources(data, settings.renames)
@@ -55,18 +58,19 @@ def train_tagger(data: Path, output: Path, work: Path, settings: Settings, repor
     rate = settings.learning_rate or (1e-4 if network.architecture.family == "transformer" else 1e-3)
     schedule = Schedule(ceil(settings.epochs * characters / per_round), rate, patience=_PATIENCE)
     description = {"settings": asdict(settings) | {"base": Path(settings.base).name}, "data": data_digest([data])}
+    held_out = batches_of(windows_of(validation, vocabulary), vocabulary, _BATCH, Random(0))
     work.mkdir(parents=True, exist_ok=True)
     checkpoint = work / f"{NETWORK}.pt"
     for round_report in fit(
         network,
         lambda number: batches_of(windows_of(mixture.examples(number), vocabulary), vocabulary, _BATCH, Random(number)),
-        batches_of(windows_of(validation, vocabulary), vocabulary, _BATCH, Random(0)),
+        held_out,
         schedule,
         checkpoint,
         json.dumps(description),
     ):
         report(round_report)
-    save_network(output, NETWORK, network, vocabulary, description)
+    save_network(output, NETWORK, network, vocabulary, description, smoothing_factors(network, held_out))
     checkpoint.unlink()
 
 
@@ -79,4 +83,6 @@ def _start(base: str, sources: list[Source]) -> tuple[Network, Vocabulary]:
         return load_network(shipped, base), shipped.vocabulary
     encoder = Encoder(base)
     texts = (example.text for source in sources for example in source.examples)
-    return encoder.network(len(CLASSES)), trim_vocabulary(encoder.tokenizer, encoder.embeddings, texts, _VOCABULARY_SIZE)
+    return encoder.network(len(CLASSES)), trim_vocabulary(
+        encoder.tokenizer, encoder.embeddings, texts, _VOCABULARY_SIZE
+    )

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 
 from inkveil.train.networks import Architecture, Network, dilation_of
+from inkveil.train.smoothing import Factors
 from inkveil.train.targets import CLASSES
 
 WEIGHT_LIMIT = 63
@@ -22,9 +23,10 @@ _CONTRIB = "com.microsoft"
 class _Graph:
     """Initialisers carry their PyTorch names, which is all that loading them back needs."""
 
-    def __init__(self, network: Network, *, integer: bool) -> None:
+    def __init__(self, network: Network, smoothing: Factors, *, integer: bool) -> None:
         self.architecture = network.architecture
         self.integer = integer
+        self._smoothing = smoothing
         self._state = {name: tensor.detach().numpy() for name, tensor in network.state_dict().items()}
         self._nodes: list[onnx.NodeProto] = []
         self._initializers: dict[str, TensorProto] = {}
@@ -47,6 +49,8 @@ class _Graph:
 
     def matrix(self, layer: str) -> tuple[str, str]:
         weight = self._state[f"{layer}.weight"].T
+        if layer in self._smoothing:
+            weight = weight * self._smoothing[layer][:, None]
         scale = np.maximum(np.abs(weight).max(axis=0), np.float32(1e-8)) / WEIGHT_LIMIT
         steps = np.ascontiguousarray(np.rint(weight / scale), dtype=np.int8)
         return self.constant(steps, f"{layer}.weight"), self.constant(scale, f"{layer}.scale")
@@ -58,6 +62,8 @@ class _Graph:
 
     def linear(self, value: str, layer: str) -> str:
         (steps, scale), bias = self.matrix(layer), self.parameter(f"{layer}.bias")
+        if layer in self._smoothing:
+            value = self.node("Mul", value, self.constant(1 / self._smoothing[layer], f"{layer}.input_scale"))
         if self.integer:
             return self.node("DynamicQuantizeMatMul", value, steps, scale, "", bias, domain=_CONTRIB)
         weight = self.node("Mul", self.node("Cast", steps, to=TensorProto.FLOAT), scale)
@@ -145,14 +151,14 @@ def _convolutional(graph: _Graph) -> onnx.ModelProto:
     return graph.finish(hidden)
 
 
-def export_graphs(network: Network, file_name: str) -> tuple[bytes, bytes]:
+def export_graphs(network: Network, file_name: str, smoothing: Factors) -> tuple[bytes, bytes]:
     """The int8 graph, to be saved as `file_name`, and a floating-point one for GPUs, which have no such kernels.
 
     The second points at the first file's weight bytes instead of holding a copy.
     """
     build = _transformer if network.architecture.family == "transformer" else _convolutional
-    integer = build(_Graph(network, integer=True)).SerializeToString()
-    floating = build(_Graph(network, integer=False))
+    integer = build(_Graph(network, smoothing, integer=True)).SerializeToString()
+    floating = build(_Graph(network, smoothing, integer=False))
     for tensor in floating.graph.initializer:
         if tensor.data_type == TensorProto.INT8:
             place = {"location": file_name, "offset": integer.index(tensor.raw_data), "length": len(tensor.raw_data)}
@@ -171,7 +177,8 @@ def import_graph(graph: bytes, architecture: Architecture) -> Network:
     for name in network.state_dict():
         value = stored[name]
         if value.dtype == np.int8:
-            value = (value * stored[name.removesuffix("weight") + "scale"]).T
+            layer = name.removesuffix(".weight")
+            value = (value * stored[f"{layer}.scale"]).T * stored.get(f"{layer}.input_scale", np.float32(1))
         state[name] = torch.tensor(value)
     network.load_state_dict(state)
     return network

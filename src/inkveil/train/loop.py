@@ -93,6 +93,7 @@ def fit(
 
     while len(losses) < schedule.rounds and not _stalled(losses, schedule.patience):
         batches, total = batches_of_round(len(losses)), 0.0
+        torch.manual_seed(len(losses))  # so that a resumed run draws what an unbroken one would
         network.train()
         for step, batch in enumerate(batches):
             done = (len(losses) + (step + 0.5) / len(batches)) / schedule.rounds

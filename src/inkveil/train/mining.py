@@ -16,10 +16,14 @@ from inkveil.train.targets import PERSONAL, PERSONAL_CLASSES
 _EASIEST, _HARDEST, _POWER = 0.001, 0.05, 0.7
 
 
-def hardest(windows: Sequence[Window], share: float, scout: Network, vocabulary: Vocabulary, rng: Random) -> list[Window]:
+def hardest(
+    windows: Sequence[Window], share: float, scout: Network, vocabulary: Vocabulary, rng: Random
+) -> list[Window]:
     """A random `share` of the pieces, in whole windows, drawn by how much `scout` errs on them."""
     answers = probabilities_of(scout, windows, vocabulary)
-    weights = [min(_error_rate(w, rows) + _EASIEST, _HARDEST) ** _POWER for w, rows in zip(windows, answers, strict=True)]
+    weights = [
+        min(_error_rate(w, rows) + _EASIEST, _HARDEST) ** _POWER for w, rows in zip(windows, answers, strict=True)
+    ]
     order = sorted(range(len(windows)), key=lambda index: rng.expovariate(weights[index]))
     pieces = np.cumsum([len(windows[index].ids) for index in order])
     return [windows[index] for index in order[: pieces.searchsorted(share * pieces[-1]) + 1]]

@@ -23,7 +23,9 @@ from inkveil.train.mixture import Mixture, Part, generated_examples, hold_out
 from inkveil.train.networks import Architecture, Network
 from inkveil.train.pretrained import Encoder
 from inkveil.train.silver import label_with, read_silver
+from inkveil.train.smoothing import smoothing_factors
 from inkveil.train.sources import Source, data_digest, read_negatives, read_sources, read_texts
+from inkveil.train.splice import spliced
 from inkveil.train.synth import generate
 from inkveil.train.targets import CLASSES, Example
 from inkveil.train.vocabulary import trim_vocabulary
@@ -68,9 +70,15 @@ class Workshop:
 
     def _export(self, name: str, output: Path) -> None:
         network, vocabulary = self._trained(name)
-        temperature = calibrate(network, self._validation(vocabulary, generated=True))
-        training = {"recipe": asdict(self._recipes[name]), "seed": self._seed, "data": self._digest}
-        save_network(output, name, network, vocabulary, training | {"temperature": round(temperature, 3)})
+        validation = self._validation(vocabulary, generated=True)
+        temperature = calibrate(network, validation)
+        training = {
+            "recipe": asdict(self._recipes[name]),
+            "seed": self._seed,
+            "data": self._digest,
+            "temperature": temperature,
+        }
+        save_network(output, name, network, vocabulary, training, smoothing_factors(network, validation))
 
     def _trained(self, name: str) -> tuple[Network, Vocabulary]:
         recipe = self._recipes[name]
@@ -106,7 +114,7 @@ class Workshop:
             rng, windows = Random(seed + number), list(windows_of(mixture.examples(number), vocabulary))
             if scout:
                 windows = hardest(windows, recipe.kept, scout, vocabulary, rng)
-            return batches_of(windows, vocabulary, recipe.batch, rng)
+            return batches_of(spliced(windows, vocabulary, rng), vocabulary, recipe.batch, rng)
 
         return of_round
 

@@ -14,8 +14,8 @@ from inkveil.evaluate import Document
 from inkveil.span import Span
 from inkveil.textio import atomic_output
 from inkveil.train.batches import windows_of
-from inkveil.train.predict import probabilities_of
 from inkveil.train.networks import Network
+from inkveil.train.predict import probabilities_of
 from inkveil.train.sources import Source, read_texts
 from inkveil.train.targets import CLASSES, UNSURE, Example, mask_of
 

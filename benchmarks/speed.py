@@ -1,0 +1,125 @@
+"""Speed, start-up time and memory of every tier, as ratios to Presidio in the same run.
+
+    python benchmarks/speed.py --presidio PYTHON [--builder FILE] [--data FOLDER] [--json FILE]
+
+PYTHON is an interpreter that has presidio-analyzer and the spaCy models of `speed_worker.py`. FILE may define
+`build(languages)`, which returns the AnalyzerEngine to measure; without it Presidio has its stock recognisers.
+"""
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import sys
+import time
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from random import Random
+
+from inkveil.detect.tiers import TIERS
+from inkveil.evaluate import read_documents
+from inkveil.languages import LANGUAGES
+from inkveil.train.synth import generate
+
+PROMPT_LENGTH, PROMPTS, SLICES = 200, 150, 5
+ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
+
+
+def mixed_documents(folder, characters):
+    """An equal share of characters from each data set in `folder`, or else generated documents."""
+    files = sorted(folder.glob("*.jsonl*")) if folder else []
+    sets = [list(read_documents(file, labelled=False)) for file in files] or [list(generate(5000, split="test"))]
+    documents = []
+    for members in sets:
+        left = characters / len(sets)
+        for document in Random(0).sample(members, len(members)):
+            if left > 0 and document.lang in LANGUAGES:
+                documents.append((document.lang, document.text))
+                left -= len(document.text)
+    return Random(0).sample(documents, len(documents))
+
+
+@contextmanager
+def worker(arguments, system, languages, threads=1):
+    """Yield a function that sends the system's process one request, once that process has answered a first text."""
+    python = arguments.presidio if system == "presidio" else sys.executable
+    command = [python, Path(__file__).with_name("speed_worker.py")]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | ONE_THREAD) as process:
+
+        def ask(**request):
+            print(json.dumps(request), file=process.stdin, flush=True)
+            return json.loads(process.stdout.readline() or sys.exit(f"{system} failed; see above"))
+
+        ask(system=system, languages=languages, threads=threads, builder=arguments.builder)
+        yield ask
+
+
+def start_up(arguments, system):
+    """Seconds from a new process to its first answer. Presidio loads English alone."""
+    times = []
+    for _ in range(3):
+        began = time.perf_counter()
+        with worker(arguments, system, ["en"]):
+            times.append(time.perf_counter() - began)
+    return statistics.median(times)
+
+
+def measure(arguments, documents):
+    """The systems take turns on slices of the documents, so that a slow spell of the machine falls on all."""
+    prompts = [(lang, text[:PROMPT_LENGTH]) for lang, text in documents if len(text) >= PROMPT_LENGTH][:PROMPTS]
+    arms = [("presidio", 1), *((tier, threads) for tier in TIERS for threads in (1, 2))]
+    turns = {arm: [] for arm in arms}
+    with ExitStack() as stack:
+        workers = {arm: stack.enter_context(worker(arguments, arm[0], LANGUAGES, arm[1])) for arm in arms}
+        for n in range(-1, SLICES):  # the first turn only warms caches and lazy imports
+            for arm, ask in workers.items():
+                turn = ask(documents=sorted(documents[n::SLICES] if n >= 0 else prompts), prompts=prompts[n::SLICES])
+                turns[arm] += [turn] * (n >= 0)
+
+    def total(arm, key):
+        return sum(turn[key] for turn in turns[arm])
+
+    characters = sum(len(text) for _, text in documents)
+    return {
+        system: {
+            "characters_per_cpu_second": characters / total((system, 1), "cpu"),
+            "two_threads": total((system, 1), "wall") / total((system, 2), "wall") if system in TIERS else None,
+            "prompt_seconds": statistics.median(turn["prompt"] for turn in turns[system, 1]),
+            "megabytes": turns[system, 1][-1]["memory"],
+            "start_up_seconds": start_up(arguments, system),
+        }
+        for system in ("presidio", *TIERS)
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--presidio", required=True, metavar="PYTHON")
+    parser.add_argument("--builder", metavar="FILE")
+    parser.add_argument("--data", type=Path, metavar="FOLDER")
+    parser.add_argument("--characters", type=int, default=280_000)
+    parser.add_argument("--json", type=Path, metavar="FILE")
+    arguments = parser.parse_args()
+    results = measure(arguments, mixed_documents(arguments.data, arguments.characters))
+    peer = results["presidio"]
+    print(
+        "| System | Characters per CPU second | Two threads | 200 characters | Start-up | Memory |\n" + "|---" * 6 + "|"
+    )
+    for system, row in results.items():
+        ratio = {key: value / peer[key] for key, value in row.items() if peer[key]}
+        print(
+            f"| {system} | {row['characters_per_cpu_second']:,.0f} ({ratio['characters_per_cpu_second']:.1f}×)",
+            f"{row['two_threads']:.2f}×" if row["two_threads"] else "",
+            f"{row['prompt_seconds'] * 1000:.2f} ms ({ratio['prompt_seconds']:.2f}×)",
+            f"{row['start_up_seconds']:.2f} s ({ratio['start_up_seconds']:.2f}×)",
+            f"{row['megabytes']:,.0f} MB ({ratio['megabytes']:.2f}×) |",
+            sep=" | ",
+        )
+    if arguments.json:
+        arguments.json.write_text(json.dumps(results, indent=1) + "\n")
+
+
+if __name__ == "__main__":
+    main()

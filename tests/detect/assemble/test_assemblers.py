@@ -1,0 +1,94 @@
+import pytest
+
+from inkveil import Anonymizer
+
+FAINT = 0.04
+
+
+def masked(text, tagger):
+    return Anonymizer(taggers=[tagger]).anonymize(text).text
+
+
+@pytest.mark.parametrize(
+    ("text", "hit", "faint", "expected"),
+    [
+        ("Ask Dr. Ilse Tamm now", "Dr. Ilse Tamm", None, "Ask Dr. [PERSON] now"),
+        ("Ask Don Tamm now", "Don Tamm", None, "Ask [PERSON] now"),
+        ("by J. R. Tamm today", "Tamm", None, "by [PERSON] today"),
+        ("par M. Tamm hier", "Tamm", None, "par M. [PERSON] hier"),
+        ("see Annex B. Tamm agreed", "Tamm", None, "see Annex B. [PERSON] agreed"),
+        ("met Ilse K. Tamm Jr. there", "Ilse|Tamm", None, "met [PERSON]. there"),
+        ("mit Ilse von der Tamm und", "Ilse|Tamm", None, "mit [PERSON] und"),
+        ("with Ilse and Tamm", "Ilse|Tamm", None, "with [PERSON] and [PERSON]"),
+        ("with Ilse Tamm-Roos here", "Ilse Tamm", "Roos", "with [PERSON] here"),
+        ("die Tamm-Stiftung", "Tamm", None, "die [PERSON]-Stiftung"),
+        ("with O'Tamm and al-Tamm", "Tamm", None, "with [PERSON] and [PERSON]"),
+        ("it is Tamm's", "Tamm's", None, "it is [PERSON]'s"),
+        ("ask Tammsaare", "mms", None, "ask [PERSON]"),
+    ],
+)
+def test_whole_names(marks, text, hit, faint, expected):
+    assert masked(text, marks((hit, "PERSON", 0.8), (faint or "(?!)", "PERSON", FAINT))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "hit", "expected"),
+    [
+        ("at 14 Quince Road, Flat 2B, Ely CB7 4QQ today", "Quince Road", "at [ADDRESS] today"),
+        ("to 9 Fir Lane, Suite 40, Red Oak, TX 75154.", "9 Fir Lane", "to [ADDRESS]."),
+        ("im Quittenweg 7a, 53604 Bad Honnef. Danke", "Quittenweg", "im [ADDRESS]. Danke"),
+        ("in via dei Cedri 3/B, 20121 Milano (MI) da", "via dei Cedri", "in [ADDRESS] da"),
+        ("on Quince Road 3 people waited", "Quince Road", "on [ADDRESS] 3 people waited"),
+        ("Quittenweg 7\n8002 Zürich", "Quittenweg 7|8002 Zürich", "[ADDRESS]\n[ADDRESS]"),
+    ],
+)
+def test_whole_addresses(marks, text, hit, expected):
+    assert masked(text, marks((hit, "ADDRESS", 0.8))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "hit", "faint", "expected"),
+    [
+        ("use QX-4471-B now", "4471", None, "use [PERSONAL_ID] now"),
+        ("use 12 4471 908 now", "4471", "12|908", "use [PERSONAL_ID] now"),
+        ("use 4471 3 times", "4471", None, "use [PERSONAL_ID] 3 times"),
+    ],
+)
+def test_whole_identifiers(marks, text, hit, faint, expected):
+    assert masked(text, marks((hit, "PERSONAL_ID", 0.8), (faint or "(?!)", "PERSONAL_ID", FAINT))) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "name", "expected"),
+    [
+        (
+            "Tamm rang. Ilse Tamm left. TAMM's car, ilse",
+            "Ilse Tamm",
+            "[PERSON] rang. [PERSON] left. [PERSON]'s car, [PERSON]",
+        ),
+        ("Ilse Tamm kam. Es war Ilses Auto.", "Ilse Tamm", "[PERSON] kam. Es war [PERSON] Auto."),
+        (
+            "Rose Hill saw a rose on the hill, said Rose.",
+            "Rose Hill",
+            "[PERSON] saw a rose on the hill, said [PERSON].",
+        ),
+        ("Will Tamm came. Will it rain? It will.", "Will Tamm", "[PERSON] came. Will it rain? It will."),
+        ("Uwe Koch sagt, der Koch sei krank.", "Uwe Koch", "[PERSON] sagt, der Koch sei krank."),
+        ("May Tamm starts in May.", "May Tamm", "[PERSON] starts in May."),
+        ("Ana de Tamm viene de lejos.", "Ana de Tamm", "[PERSON] viene de lejos."),
+    ],
+)
+def test_other_mentions_but_not_the_ordinary_word(marks, text, name, expected):
+    assert masked(text, marks((name, "PERSON", 0.99))) == expected
+
+
+def test_a_repeated_identifier_needs_its_cue_only_once(marks):
+    text = "It is QX-4471. Again, slowly: qx-4471, not QX-44710."
+    assert masked(text, marks((r"(?<=is )QX-4471", "PERSONAL_ID", 0.9))) == (
+        "It is [PERSONAL_ID]. Again, slowly: [PERSONAL_ID], not QX-44710."
+    )
+
+
+def test_the_union_of_several_taggers(marks):
+    taggers = [marks(("Ilse Maria", "PERSON", 0.5)), marks(("Maria Tamm", "PERSON", 0.5), ("Ely", "LOCATION", 1))]
+    assert Anonymizer(taggers=taggers).anonymize("Ilse Maria Tamm of Ely").text == "[PERSON] of Ely"

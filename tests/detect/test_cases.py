@@ -1,0 +1,56 @@
+"""The shipped models on hard cases, which are model-written and model-labelled."""
+
+import json
+import re
+from pathlib import Path
+
+import pytest
+
+CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "data" / "cases.jsonl").read_bytes().splitlines()]
+
+
+def places(value, text):
+    whole_words = list(re.finditer(rf"(?<!\w){re.escape(value)}(?!\w)", text))
+    return {n for match in whole_words or re.finditer(re.escape(value), text) for n in range(*match.span())}
+
+
+def passes(case, anonymizer):
+    text = case["text"]
+    hidden = {n for span in anonymizer.detect(text) for n in range(span.start, span.end)}
+    leaks = any(text[n].isalnum() for value in case["hide"] for n in places(value, text) - hidden)
+    return not leaks and not any(places(value, text) & hidden for value in case["keep"])
+
+
+@pytest.mark.parametrize(("tier", "share"), [("fast", 0.8), ("balanced", 0.95), ("thorough", 0.85)])
+def test_hard_cases(shipped, tier, share):
+    failed = [case["id"] for case in CASES if not passes(case, shipped(tier))]
+    assert len(failed) <= (1 - share) * len(CASES), failed
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "Hi, this is Corinna Waldvogel, now at Lindenhof 4, 8400 Winterthur. Call +41 78 555 20 31.",
+            "Hi, this is [PERSON], now at [ADDRESS]. Call [PHONE].",
+        ),
+        (
+            "Frau Yıldırım (47 Jahre) erhält 20 mg Ramipril bei Morbus Crohn.",
+            "Frau [PERSON] ([AGE]) erhält 20 mg Ramipril bei Morbus Crohn.",
+        ),
+        (
+            "Maëlle Kerbrat, née le 3 mai 1988, attend la commande 4471-220.",
+            "[PERSON], née le [BIRTH_DATE], attend la commande 4471-220.",
+        ),
+        ("Ho scritto a Fiorella, che abita in via Verdi 8.", "Ho scritto a [PERSON], che abita in [ADDRESS]."),
+        ("Gracias, Itziar. Thanks to Kwame too.", "Gracias, [PERSON]. Thanks to [PERSON] too."),
+    ],
+)
+def test_five_languages_without_naming_one(shipped, text, expected):
+    assert shipped().anonymize(text).text == expected
+
+
+def test_strict_hides_what_default_leaves(shipped):
+    text = "On 4 March 2021 the nurse left Aberdeen to join Halden Logistics Ltd."
+    assert shipped().anonymize(text).text == text
+    assert {span.label for span in shipped("balanced", "strict").detect(text)} >= {"DATE", "LOCATION", "ORG"}
