@@ -1,9 +1,11 @@
 """The public object, which joins detection and replacement."""
 
+import copy
 import hashlib
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
 
 from inkveil.detect.pipeline import Pipeline
 from inkveil.detect.tiers import TaggerSource, load_taggers, name_threshold_share
@@ -11,13 +13,20 @@ from inkveil.errors import InputError, describe_unknown
 from inkveil.languages import LANGUAGES
 from inkveil.parallel import default_threads, ordered_map
 from inkveil.policy import Policy
-from inkveil.replace.render import render
+from inkveil.replace import chat
+from inkveil.replace.keys import Secret, required
+from inkveil.replace.operators import KEYED, Operator, Operators
+from inkveil.replace.replacer import replace
+from inkveil.replace.scope import Scope
 from inkveil.span import Span
+
+if TYPE_CHECKING:
+    from inkveil.replace.restorer import Restorer
 
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """The masked text, and the spans that were replaced, as offsets into the original."""
+    """The masked text, and the spans that were found, as offsets into the original."""
 
     text: str = field(repr=False)
     spans: list[Span]
@@ -33,7 +42,7 @@ class Anonymizer:
         self,
         policy: str | os.PathLike[str] | Policy = "default",
         tier: str = "balanced",
-        operator: str = "placeholder",
+        operator: Operator | Mapping[str, Operator] = "placeholder",
         taggers: Sequence[TaggerSource] | None = None,
         key: str | bytes | None = None,
         vault: str | os.PathLike[str] | None = None,
@@ -47,8 +56,14 @@ class Anonymizer:
         self._tier = tier
         self._threads = threads or default_threads()
         policy = Policy.load(policy)
+        self._operators = Operators(operator, policy)
+        secret = Secret.find(key)
+        for name in self._operators.all:
+            if name in KEYED:
+                required(secret, f"the operator {name!r}")
         loaded = load_taggers(tier, taggers, device=device, threads=self._threads)
         self._pipeline = Pipeline(policy, loaded, name_threshold_share(tier))
+        self._scope = Scope.open(scope, secret, vault, self._operators.labels)
 
     def detect(
         self, text: str, lang: str | None = None, *, progress: Callable[[int], object] | None = None
@@ -57,8 +72,7 @@ class Anonymizer:
 
         `lang` is checked but narrows nothing: a French number in an English e-mail is found.
         """
-        if lang is not None and (code := str(lang).lower()[:2]) not in LANGUAGES:
-            raise InputError(describe_unknown("language", code, LANGUAGES))
+        _check_language(lang)
         return self._pipeline.detect(text, progress)
 
     def detect_many(self, texts: Iterable[str]) -> Iterator[list[Span]]:
@@ -69,10 +83,62 @@ class Anonymizer:
         return ordered_map(self._pipeline.detect, texts, self._threads if self._pipeline.taggers else 1)
 
     def anonymize(
-        self, text: str, lang: str | None = None, *, progress: Callable[[int], object] | None = None
+        self,
+        text: str,
+        lang: str | None = None,
+        *,
+        progress: Callable[[int], object] | None = None,
+        subject: str | None = None,
     ) -> Result:
+        """`lang` is the language of fakes, guessed if not given. `shift` has one offset for each `subject` or scope."""
         spans = self.detect(text, lang, progress=progress)
-        return Result(render(text, spans), spans)
+        return Result(self.replace([(text, spans)], lang, subject=subject)[0], spans)
+
+    def replace(
+        self, parts: Iterable[tuple[str, Sequence[Span]]], lang: str | None = None, *, subject: str | None = None
+    ) -> list[str]:
+        """Apply the operators to the texts of one document, each with spans that are sorted and never overlap."""
+        _check_language(lang)
+        return replace(list(parts), self._operators, self._scope, locale=lang and str(lang), subject=subject)
+
+    def restore(self, text: str, *, json: bool | None = None, on_unknown: Callable[[str], object] | None = None) -> str:
+        """Put back the values of this scope's stand-ins. Others stay, and are passed to `on_unknown`.
+
+        Inside a JSON object or array, values are escaped. `json` overrides the guess of whether `text` is one.
+        """
+        restorer = self._scope.restorer_for(text, json)
+        restored = restorer.finish(text)
+        if on_unknown:
+            for stand_in in restorer.unknown:
+                on_unknown(stand_in)
+        return restored
+
+    def restorer(self, *, json: bool = False) -> "Restorer":
+        """For one streamed text. `json` is for the arguments of a tool call."""
+        return self._scope.restorer(json=json)
+
+    def anonymize_messages(self, messages: Iterable[Any], lang: str | None = None) -> list[dict[str, Any]]:
+        """Masked copies of chat messages, tool calls included. They are read as one document."""
+        return chat.masked(messages, self.detect, lambda parts: self.replace(parts, lang))
+
+    def restore_messages(
+        self, messages: Iterable[Any], *, on_unknown: Callable[[str], object] | None = None
+    ) -> list[dict[str, Any]]:
+        return chat.mapped(messages, lambda text, _key: self.restore(text, on_unknown=on_unknown), outgoing=False)
+
+    def with_scope(self, scope: str) -> Self:
+        """A cheap copy that shares models, key and vault. With no vault, its mappings start empty and go with it."""
+        other = copy.copy(self)
+        other._scope = self._scope.sibling(scope)
+        return other
+
+    def erase(self, values: str | Iterable[str]) -> list[bool]:
+        """Forget these people or values, in every scope of the vault. Tells for each whether it was there."""
+        return self._scope.erase(values, everywhere=True)
+
+    def close(self) -> None:
+        """Flush the vault to disk and release it, as also happens at exit. Further use opens it again."""
+        self._scope.close()
 
     def sweep(self, text: str, thresholds: Sequence[float]) -> list[list[Span]]:
         """What `detect` would give with each of `thresholds` as the policy's, from one pass of the models."""
@@ -86,3 +152,8 @@ class Anonymizer:
             "model": hashlib.sha256(" ".join(models).encode()).hexdigest(),
             "policy": hashlib.sha256(self._pipeline.policy.to_toml().encode()).hexdigest(),
         }
+
+
+def _check_language(lang: str | None) -> None:
+    if lang is not None and (code := str(lang).lower()[:2]) not in LANGUAGES:
+        raise InputError(describe_unknown("language", code, LANGUAGES))

@@ -13,6 +13,18 @@ from inkveil.errors import PolicyError, describe_unknown
 from inkveil.labels import ALL_LABELS, DEFAULT_LABELS
 
 FORMAT: Final = 1
+OPERATORS: Final = (
+    "placeholder",
+    "numbered",
+    "redact",
+    "partial",
+    "hash",
+    "encrypt",
+    "generalize",
+    "shift",
+    "fake",
+    "keep",
+)
 _BUILT_IN: Final = {"default": DEFAULT_LABELS, "strict": ALL_LABELS}
 _LABEL_NAME = re.compile(r"[A-Z][A-Z0-9_]*")
 _LARGEST_FILE = 64 * 2**20
@@ -59,6 +71,7 @@ class Policy:
     allow: tuple[str, ...] = field(default=(), repr=False)
     deny: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
     patterns: tuple[Pattern, ...] = ()
+    operators: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         custom = _strings(self.custom_labels, "custom_labels")
@@ -73,11 +86,12 @@ class Policy:
             "allow": _strings(self.allow, "allow"),
             "deny": {label: _strings(values, f"deny.{label}") for label, values in _table(self.deny, "deny").items()},
             "patterns": tuple(self.patterns),
+            "operators": {label: _operator(name, label) for label, name in _table(self.operators, "operators").items()},
         }
         for name, value in checked.items():
             object.__setattr__(self, name, value)
         used = (*sorted(self.labels), *self.thresholds, *self.deny, *(pattern.label for pattern in self.patterns))
-        for label in used:
+        for label in (*used, *self.operators):
             if label not in ALL_LABELS and label not in custom:
                 problem = describe_unknown("label", label, (*ALL_LABELS, *custom))
                 raise PolicyError(f"{problem} A label of your own goes in custom_labels.")
@@ -124,6 +138,7 @@ class Policy:
             ("", top | {"custom_labels": self.custom_labels, "allow": self.allow}),
             ("[thresholds]\n", dict(sorted(self.thresholds.items()))),
             ("[deny]\n", dict(sorted(self.deny.items()))),
+            ("[operators]\n", dict(sorted(self.operators.items()))),
             *(("[[patterns]]\n", asdict(pattern)) for pattern in self.patterns),
         ]
         return "\n".join(
@@ -178,6 +193,12 @@ def _strings(value: object, key: str) -> tuple[str, ...]:
         if all(isinstance(item, str) and item.strip() for item in items):
             return items
     raise PolicyError(f"{key} must be a list of strings, none of them empty")
+
+
+def _operator(name: object, label: str) -> str:
+    if name not in OPERATORS:
+        raise PolicyError(f"operators.{label}: {describe_unknown('operator', str(name), OPERATORS)}")
+    return str(name)
 
 
 def _score(value: object, key: str) -> float:

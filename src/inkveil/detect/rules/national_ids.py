@@ -119,3 +119,10 @@ def national_id(page: Page, start: int, end: int, digits: int, *, cued: bool, wi
 
 def compact(written: str) -> str:
     return _SEPARATORS.sub("", written).upper()
+
+
+def passes_check(subtype: str, number: str) -> bool:
+    """Whether a compact number has the positions and the check digits of this kind of ID."""
+    scheme = next(scheme for scheme in _SCHEMES if scheme.subtype == subtype)
+    positions = "".join(_POSITIONS.get(position, position) for position in scheme.template)
+    return bool(re.fullmatch(positions, number.lower())) and scheme.is_valid(number)

@@ -1,0 +1,26 @@
+"""How a fake value is filed, so that it can be found again in running text."""
+
+import re
+from typing import Final
+
+from inkveil.replace.spelling import compact
+from inkveil.replace.store import BY_VALUE
+
+LONGEST: Final = 400
+_FEWEST_IN_A_NAME, _FEWEST_OTHERWISE = 4, 6
+_BLANKS = re.compile(r"\s+")
+_EDGES = re.compile(r"([\W_]*+)(.*[^\W_])([\W_]*)", re.DOTALL)
+
+
+def search_key(text: str) -> str:
+    return BY_VALUE + _BLANKS.sub(" ", text.casefold())
+
+
+def filing(label: str, stand_in: str, original: str) -> tuple[str, str, str]:
+    """The key, and both values without the stand-in's outer punctuation, which a reply need not repeat."""
+    if edges := _EDGES.fullmatch(stand_in):
+        stand_in, original = edges[2], original.removeprefix(edges[1]).removesuffix(edges[3])
+    fewest = _FEWEST_IN_A_NAME if label == "PERSON" else _FEWEST_OTHERWISE
+    # A short one would turn up in other senses. Its key only keeps it from being given out twice.
+    prefix = "short" if len(compact(stand_in)) < fewest else ""
+    return prefix + search_key(stand_in), stand_in, original

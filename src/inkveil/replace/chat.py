@@ -1,0 +1,138 @@
+"""Reach every piece of text in chat messages of the OpenAI and Anthropic kinds."""
+
+import json
+import re
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from inkveil.errors import InputError
+from inkveil.span import Span
+
+Message = dict[str, Any]
+# Takes a text and the key that it stands under, if any.
+Change = Callable[[str, str], str]
+
+# The protocol's own fields, which name no person and must reach the server unchanged.
+_PROTOCOL = frozenset({"role", "type", "id", "tool_call_id", "tool_use_id", "call_id", "status", "signature"})
+_MEDIA = frozenset({"image_url", "image", "input_image", "input_audio", "audio", "file", "input_file", "document"})
+_SPEAKERS = ("user", "assistant", "system", "developer")
+_NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]+")
+_DEEPEST = 100
+
+
+def masked(
+    messages: Iterable[Any],
+    detect: Callable[[str], list[Span]],
+    replace_all: Callable[[list[tuple[str, list[Span]]]], list[str]],
+) -> list[Message]:
+    texts: list[tuple[str, str]] = []
+
+    def collect(text: str, key: str) -> str:
+        texts.append((text, key))
+        return text
+
+    copies = mapped(messages, collect, outgoing=True)
+    spans = _detect_together(texts, detect)
+    replaced = iter(replace_all([(text, found) for (text, _), found in zip(texts, spans, strict=True)]))
+    return mapped(copies, lambda _text, _key: next(replaced), outgoing=True)
+
+
+def mapped(messages: Iterable[Any], change: Change, *, outgoing: bool) -> list[Message]:
+    """Copies of the messages with `change` applied, always in the same order."""
+    if isinstance(messages, str | Mapping) or not isinstance(messages, Iterable) or hasattr(messages, "model_dump"):
+        raise InputError("messages must be a list, even if there is only one")
+    copies = []
+    for number, message in enumerate(messages, 1):
+        try:
+            if not isinstance(message := _plain(message), Mapping):
+                raise InputError(f"must be a dict, not {type(message).__name__}")
+            copies.append(_Walk(change, outgoing).message(message, 0))
+        except InputError as error:
+            raise InputError(f"message {number}: {error}") from None
+    return copies
+
+
+class _Walk:
+    def __init__(self, change: Change, outgoing: bool) -> None:
+        self._change, self._outgoing = change, outgoing
+
+    def message(self, node: Any, depth: int) -> Any:
+        node = _plain(node, depth)
+        if isinstance(node, list | tuple):
+            return [self.message(each, depth + 1) for each in node]
+        if not isinstance(node, Mapping):
+            return self._change(node, "") if isinstance(node, str) else node
+        if isinstance(kind := node.get("type"), str) and kind in _MEDIA:
+            if self._outgoing:
+                raise InputError(f"a part of type {kind!r} cannot be masked. Take it out, and add it again afterwards.")
+            return node
+        return {key: self._field(node, key, depth + 1) for key in node}
+
+    def _field(self, node: Mapping[str, Any], key: str, depth: int) -> Any:
+        value = node[key]
+        if key == "name" and isinstance(value, str):
+            # A tool's name is protocol. A speaker's is personal, and may hold only certain characters.
+            changed = self._change(value, key) if self._outgoing and node.get("role") in _SPEAKERS else value
+            return value if changed == value else _NOT_IN_A_NAME.sub("_", changed).strip("_") or "_"
+        if key == "arguments" and isinstance(value, str):
+            return self._arguments(value, depth)
+        is_part = isinstance(value, list | tuple) or (isinstance(value, Mapping) and value.get("type") == "text")
+        if key in ("arguments", "input") or (key in ("content", "output") and not is_part):
+            return self._data(value, "", depth)
+        return value if key in _PROTOCOL and isinstance(value, str) else self.message(value, depth)
+
+    def _arguments(self, source: str, depth: int) -> str:
+        try:
+            data = json.loads(source)
+        except (ValueError, RecursionError):
+            return self._change(source, "")
+        changed = self._data(data, "", depth)
+        # A repeated key would hide its first value from the walk, so the source is never passed on unread.
+        return source if changed == data and not self._outgoing else json.dumps(changed, ensure_ascii=False)
+
+    def _data(self, node: Any, key: str, depth: int) -> Any:
+        node = _plain(node, depth)
+        if isinstance(node, list | tuple):
+            return [self._data(each, key, depth + 1) for each in node]
+        if isinstance(node, Mapping):
+            return {self._key(name): self._data(each, str(name), depth + 1) for name, each in node.items()}
+        if node is None or isinstance(node, bool):
+            return node
+        changed = self._change(str(node), key)
+        if changed == str(node):
+            return node
+        is_whole_number = isinstance(node, int) and re.fullmatch(r"[1-9][0-9]{0,30}", changed)
+        return int(changed) if is_whole_number else changed
+
+    def _key(self, name: Any) -> Any:
+        """A parameter's name stays. Any other key, such as an e-mail address, is data."""
+        is_data = isinstance(name, str) and not (name.isidentifier() and name[0].islower())
+        return self._change(name, "") if is_data else name
+
+
+def _plain(node: Any, depth: int = 0) -> Any:
+    if depth > _DEEPEST:
+        raise InputError(f"is nested more than {_DEEPEST} deep")
+    node = node.model_dump(exclude_none=True) if hasattr(node, "model_dump") else node
+    if not (node is None or isinstance(node, str | int | float | list | tuple | Mapping)):
+        raise InputError(f"holds a {type(node).__name__}, which is not JSON")
+    return node
+
+
+def _detect_together(texts: Sequence[tuple[str, str]], detect: Callable[[str], list[Span]]) -> list[list[Span]]:
+    """The spans of each text and key. They are read as one, so that a name found in one is found in all."""
+    pieces, starts, length = [], [], 0
+    for text, key in texts:
+        cue = f"{key}: " if key.isidentifier() else ""
+        starts.append(length + len(cue))
+        pieces.append(f"{cue}{text}\n\n")
+        length += len(pieces[-1])
+    spans: list[list[Span]] = [[] for _ in texts]
+    for span in detect("".join(pieces)):
+        for place in range(max(bisect_right(starts, span.start) - 1, 0), bisect_right(starts, span.end)):
+            start, end = max(span.start - starts[place], 0), min(span.end - starts[place], len(texts[place][0]))
+            if start < end:
+                spans[place].append(replace(span, start=start, end=end))
+    return spans

@@ -1,0 +1,65 @@
+"""What operators know about the texts that are replaced together."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from inkveil.replace.lexicon import guess_language, known
+from inkveil.replace.names import Cast
+from inkveil.replace.spelling import WORD, fold, legible
+from inkveil.span import Span
+
+_DAY_AND_MONTH = re.compile(r"(?<![\d/.-])(\d\d?)[/.-](\d\d?)[/.-]\d\d")
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """One span with its value. `verbatim` marks a value cut from JSON source, which must not be escaped again."""
+
+    span: Span
+    value: str = field(repr=False)
+    before: str = field(repr=False)
+    verbatim: bool
+
+    @property
+    def label(self) -> str:
+        return self.span.label
+
+
+class Document:
+    def __init__(self, texts: Sequence[str], mentions: Sequence[Mention], locale: str | None) -> None:
+        self._texts, self.mentions = texts, mentions
+        self._language, self._region = (locale or "")[:2].lower(), (locale or "")[2:].upper()
+
+    @cached_property
+    def _lower_words(self) -> set[str]:
+        return {word for text in self._texts for word in WORD.findall(legible(text).lower())}
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        return frozenset(map(fold, self._lower_words))
+
+    @cached_property
+    def language(self) -> str:
+        if self._language:
+            return self._language
+        # "van der Berg" does not make a text German.
+        in_values = WORD.findall(" ".join(mention.value for mention in self.mentions).lower())
+        return guess_language(self._lower_words - {word for word in in_values if word in known("particles")})
+
+    @cached_property
+    def cast(self) -> Cast:
+        return Cast((mention.value for mention in self.mentions if mention.label == "PERSON"), self.language)
+
+    @cached_property
+    def day_first(self) -> bool:
+        """How to read 03/04/1990: as the document's unambiguous dates are written, or else as its language does."""
+        dates = (mention.value for mention in self.mentions if mention.label in ("DATE", "BIRTH_DATE"))
+        pairs = [(int(match[1]), int(match[2])) for match in map(_DAY_AND_MONTH.search, dates) if match]
+        votes = sum((first > 12) - (second > 12) for first, second in pairs)
+        return (
+            votes > 0
+            if votes
+            else self.language != "en" or (self._region[:1] in ("-", "_") and self._region[1:3] != "US")
+        )

@@ -1,0 +1,89 @@
+"""Give each value a stand-in that nothing else in the scope has, and that is no real value of the document."""
+
+from collections.abc import Callable, Collection, Iterator
+from typing import NamedTuple
+
+from inkveil.replace.by_value import LONGEST, filing, search_key
+from inkveil.replace.keys import Draw
+from inkveil.replace.spelling import compact, fold
+from inkveil.replace.store import Ledger
+
+_DERIVATION = 1
+_ATTEMPTS = 60
+# An account or phone number is often repeated without its spaces.
+_FEWEST_DIGITS_TO_REGROUP = 7
+_NEVER_REGROUPED = ("ADDRESS", "BIRTH_DATE", "DATE", "EMAIL", "IP", "QUANTITY", "SECRET", "URL", "USERNAME")
+
+
+class Form(NamedTuple):
+    """One value, ready to be faked. All its spellings share `identity`, and so share a core.
+
+    `draw` makes a core, which is to the stand-in what `identity` is to the value; later attempts may range wider.
+    `write` gives a core the case and layout of this spelling.
+    """
+
+    kind: str
+    identity: str
+    draw: Callable[[Draw, int], str | None]
+    write: Callable[[str], str]
+
+    @property
+    def owner(self) -> str:
+        return f"fake|{self.kind}|{self.identity}"
+
+
+class Issuer:
+    def __init__(self, key: bytes, ledger: Ledger, real: Collection[str]) -> None:
+        self._key, self._ledger, self._real = key, ledger, real
+
+    def draw(self, kind: str, identity: str, attempt: int) -> Draw:
+        return Draw(self._key, "fake", _DERIVATION, kind, identity, attempt)
+
+    def cores(self, form: Form) -> list[str]:
+        return list((self._ledger.get(form.owner) or {}).get("cores", ()))
+
+    def issue(self, form: Form, label: str, original: str, *, verbatim: bool = False) -> str | None:
+        earlier = self.cores(form)
+        for core in self._candidates(form, earlier):
+            if fold(core) in self._real or fold(core) == fold(form.identity):
+                continue
+            written = form.write(core)
+            # Where the written form does not spell the core, the same date or number could be given out in two forms.
+            taken = None if compact(fold(core)) == compact(fold(written)) else f"taken|{form.kind}|{fold(core)}"
+            if taken and not self._is_free(taken, form.owner):
+                continue
+            if self.claim(form.owner, label, written, original, verbatim=verbatim):
+                if taken and self._ledger.get(taken) is None:
+                    self._ledger.put(taken, {"of": form.owner})
+                if core not in earlier:
+                    self._ledger.put(form.owner, {"cores": [*earlier, core]})
+                return written
+        return None
+
+    def _candidates(self, form: Form, earlier: list[str]) -> Iterator[str]:
+        yield from earlier
+        for attempt in range(_ATTEMPTS):
+            if core := form.draw(self.draw(form.kind, form.identity, attempt), attempt):
+                yield core
+
+    def claim(
+        self, owner: str, label: str, stand_in: str, original: str, *, verbatim: bool, uses: Collection[str] = ()
+    ) -> bool:
+        """File the pair for restoring, unless the stand-in is another's. `uses` names the owners of its words."""
+        if len(stand_in) > LONGEST or search_key(stand_in) == search_key(original):
+            return False
+        filings = [filing(label, stand_in, original)]
+        digits = compact(stand_in)
+        if label not in _NEVER_REGROUPED and sum(map(str.isdigit, digits)) >= _FEWEST_DIGITS_TO_REGROUP:
+            filings.append(filing(label, digits, compact(original)))
+        if not all(self._is_free(key, owner) for key, _, _ in filings):
+            return False
+        for key, written, value in filings:
+            record = self._ledger.get(key) or {"of": owner, "label": label, "uses": list(uses), "values": []}
+            if all(written != earlier for _, _, earlier in record["values"]):
+                self._ledger.put(key, {**record, "values": [*record["values"], [value, verbatim, written]]})
+        return True
+
+    def _is_free(self, key: str, owner: str) -> bool:
+        record = self._ledger.get(key)
+        return record is None or record.get("of") == owner

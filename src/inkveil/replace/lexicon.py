@@ -1,0 +1,30 @@
+"""The frozen word lists behind stand-ins. Lists that improve with each release, such as Faker's, would not do."""
+
+from collections.abc import Iterable
+from functools import cache
+
+from inkveil.languages import LANGUAGES, words, words_in
+from inkveil.replace.spelling import fold
+
+
+@cache
+def pool(language: str, key: str) -> tuple[str, ...]:
+    return tuple(sorted(words_in(language, "stand_ins", key)))
+
+
+@cache
+def known(*keys: str) -> frozenset[str]:
+    """The folded entries of these lists, over all languages."""
+    return frozenset(fold(word) for key in keys for word in words("stand_ins", key))
+
+
+def guess_language(lower_words: Iterable[str]) -> str:
+    """The language with the most of its common words here, or English."""
+    seen = set(lower_words)
+    return max(LANGUAGES, key=lambda language: len(seen & _telling_words(language)))
+
+
+@cache
+def _telling_words(language: str) -> frozenset[str]:
+    longer = " ".join((*pool(language, "address_words"), *pool(language, "months"))).lower().split()
+    return frozenset((*pool(language, "common"), *(word for word in longer if len(word) > 4)))

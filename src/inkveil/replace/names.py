@@ -1,0 +1,105 @@
+"""Take a person's name apart, and tell which mentions are one person."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Final, NamedTuple
+
+from inkveil.replace.lexicon import known
+from inkveil.replace.spelling import fold, legible
+
+# The folded words of a name, sorted, without particles. An initial is a word of one letter.
+Name = tuple[str, ...]
+
+# A word that this many people share tells none of them apart, and is not followed further.
+CROWD: Final = 8
+_MOST_PARTS = 12
+_LETTERS = re.compile(r"[^\W\d_]+")
+_POSSESSIVE = re.compile(r"(?<=\w)['’][sS]$")
+_ALSO_NAMES = frozenset({"dame", "don", "dona", "ing", "lady", "lord", "med", "ra", "sig"})
+_SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
+
+
+class Part(NamedTuple):
+    """`start` includes any particle, as in "van der Berg"."""
+
+    start: int
+    end: int
+    word: str
+
+
+def parts_of(written: str) -> list[Part]:
+    """The words that name someone in a legible value: not its title, "Jr" or possessive."""
+    words = [Part(*match.span(), fold(match[0])) for match in _LETTERS.finditer(_POSSESSIVE.sub("", written))]
+    titles = known("female_titles", "male_titles", "other_titles")
+    while len(words) > 1 and words[0].word in titles and words[0].word not in _ALSO_NAMES:
+        del words[0]
+    if len(words) > 1 and words[-1].word in _SUFFIXES:
+        del words[-1]
+    parts, start = [], None
+    for part in words:
+        is_initial = len(part.word) == 1 and written[part.start].isupper() and written[part.end :][:1] not in "'’"
+        if part.word in known("particles") and not is_initial and part is not words[-1]:
+            start = part.start if start is None else start
+        else:
+            parts.append(part if start is None else part._replace(start=start))
+            start = None
+    return parts if len(parts) <= _MOST_PARTS else []
+
+
+def name_of(value: str) -> Name:
+    return tuple(sorted(part.word for part in parts_of(legible(value))))
+
+
+def full_words(name: Iterable[str]) -> list[str]:
+    return [word for word in name if len(word) > 1]
+
+
+def fits(short: Sequence[str], full: Sequence[str]) -> bool:
+    """Whether `short` is a way to write `full`, as "J. Smith" and "Smith" are for "John Smith"."""
+    left = list(full)
+    for word in sorted(short, key=len, reverse=True):
+        found = word if word in left else next((each for each in left if len(word) == 1 and each[0] == word), None)
+        if found is None:
+            return False
+        left.remove(found)
+    return bool(full_words(short))
+
+
+class Cast:
+    """The people of one document. A short form belongs to a fuller name if it fits no other."""
+
+    def __init__(self, values: Iterable[str], language: str) -> None:
+        self._names = {value: name_of(value) for value in dict.fromkeys(values)}
+        self._by_word: dict[str, list[Name]] = defaultdict(list)
+        self.genitives = self._find_genitives() if language == "de" else set()
+        self._names |= {value: name_of(value[:-1]) for value in self.genitives}
+        self._fullest: dict[Name, Name] = {}
+        self.ambiguous: set[Name] = set()
+        for name in sorted(set(self._names.values()), key=lambda name: (-len(name), -len(full_words(name)), name)):
+            self._place(name)
+
+    def _find_genitives(self) -> set[str]:
+        """German adds a bare "s", which only another mention of the name can show."""
+        words = {word for name in self._names.values() for word in name}
+        given = known("female", "male", "known_female", "known_male")
+        found = set()
+        for value, name in self._names.items():
+            last = fold(value.rsplit(" ", 1)[-1])
+            if last.endswith("s") and last in name and last not in given and len(last) > 3 and last[:-1] in words:
+                found.add(value)
+        return found
+
+    def _place(self, name: Name) -> None:
+        lists = [self._by_word[word] for word in full_words(name)]
+        rarest = min(lists, key=len, default=[])
+        fuller = [other for other in rarest if fits(name, other)] if len(rarest) < CROWD else []
+        if len(fuller) > 1 or (len(rarest) >= CROWD and len(lists) == 1):
+            self.ambiguous.add(name)
+        self._fullest[name] = fuller[0] if len(fuller) == 1 else name
+        if not fuller:
+            for word in set(full_words(name)):
+                self._by_word[word].append(name)
+
+    def fullest(self, value: str) -> Name:
+        return self._fullest[self._names[value]]

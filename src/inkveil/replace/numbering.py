@@ -1,0 +1,78 @@
+"""The `numbered` operator: one number for each person or value in a scope, and a suffix for each further spelling."""
+
+from inkveil.replace.document import Document, Mention
+from inkveil.replace.names import CROWD, Name, fits, full_words
+from inkveil.replace.spelling import identity
+from inkveil.replace.store import Ledger, Record
+
+
+class Numbering:
+    def __init__(self, ledger: Ledger, document: Document) -> None:
+        self._ledger, self._document = ledger, document
+        self._people: dict[Name, int] = {}
+        self._present: set[int] = set()
+
+    def token(self, mention: Mention) -> str:
+        label = mention.label
+        name = self._document.cast.fullest(mention.value) if label == "PERSON" else ()
+        number = self._person(name) if name else self._number(label, identity(label, mention.value))
+        entity = self._entity(label, number)
+        spelling = [mention.value, mention.verbatim]
+        if spelling not in entity["values"]:
+            entity = {**entity, "values": [*entity["values"], spelling]}
+            self._ledger.put(entity_key(label, number), entity)
+        place = entity["values"].index(spelling) + 1
+        return f"[{label}_{number}]" if place == 1 else f"[{label}_{number}.{place}]"
+
+    def _entity(self, label: str, number: int) -> Record:
+        return self._ledger.get(entity_key(label, number)) or {"label": label, "values": []}
+
+    def _number(self, label: str, same: str, number: int | None = None) -> int:
+        """The number that `same` has, or else `number`, or else the next."""
+        if record := self._ledger.get(key := f"number|{label}|{same}"):
+            return int(record["number"])
+        if number is None:
+            counts = self._ledger.get("counts") or {}
+            number = counts.get(label, 0) + 1
+            self._ledger.put("counts", {**counts, label: number})
+        self._ledger.put(key, {"number": number, "of": entity_key(label, number)})
+        return number
+
+    def _person(self, name: Name) -> int:
+        if name in self._people:
+            return self._people[name]
+        if name in self._document.cast.ambiguous:
+            # Two people here answer to it, so it must not take the number that either has for it from earlier.
+            number = self._number("PERSON", f"?{' '.join(name)}")
+        else:
+            number = self._number("PERSON", " ".join(name), self._met_before(name))
+            if number in self._present:
+                number = self._number("PERSON", f"?{' '.join(name)}")
+            self._remember(name, number)
+        self._people[name] = number
+        self._present.add(number)
+        return number
+
+    def _met_before(self, name: Name) -> int | None:
+        """The one person of the scope whose name is a shorter or a fuller form of this."""
+        lists = [self._bearers(word) for word in full_words(name)]
+        numbers = {number for bearers in lists if len(bearers) < CROWD for number in bearers} - self._present
+        earlier = {number: self._entity("PERSON", number).get("name", ()) for number in numbers}
+        matches = [number for number, other in earlier.items() if fits(name, other) or fits(other, name)]
+        return matches[0] if len(matches) == 1 else None
+
+    def _remember(self, name: Name, number: int) -> None:
+        entity = self._entity("PERSON", number)
+        earlier = tuple(entity.get("name", ()))
+        if not earlier or (earlier != name and fits(earlier, name)):
+            self._ledger.put(entity_key("PERSON", number), {**entity, "name": list(name)})
+            for word in full_words(name):
+                if number not in (bearers := self._bearers(word)) and len(bearers) < CROWD:
+                    self._ledger.put(f"word|{word}", {"numbers": [*bearers, number]})
+
+    def _bearers(self, word: str) -> list[int]:
+        return list((self._ledger.get(f"word|{word}") or {}).get("numbers", ()))
+
+
+def entity_key(label: str, number: int | str) -> str:
+    return f"entity|{label}|{number}"

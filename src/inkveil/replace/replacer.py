@@ -1,0 +1,34 @@
+"""Texts and their spans to texts."""
+
+from collections.abc import Sequence
+
+from inkveil.errors import InputError
+from inkveil.replace.operators import Operators
+from inkveil.replace.render import render
+from inkveil.replace.scope import Scope
+from inkveil.span import Span
+
+Part = tuple[str, Sequence[Span]]
+
+
+def replace(
+    parts: Sequence[Part], operators: Operators, scope: Scope, *, locale: str | None, subject: str | None
+) -> list[str]:
+    for part in parts:
+        _check(*part)
+    if all(operator == "placeholder" for operator in operators.all):
+        return [render(text, ((span, f"[{span.label}]") for span in spans)) for text, spans in parts]
+    # Imported here, so that plain masking starts without the other operators.
+    from inkveil.replace.writer import write
+
+    return write(parts, operators, scope, locale, scope.name if subject is None else str(subject))
+
+
+def _check(text: str, spans: Sequence[Span]) -> None:
+    if not isinstance(text, str):
+        raise InputError(f"the text must be a str, not {type(text).__name__}")
+    done = 0
+    for span in spans:
+        if not done <= span.start < span.end <= len(text):
+            raise InputError(f"the span at {span.start}:{span.end} is empty, out of order or outside its text")
+        done = span.end

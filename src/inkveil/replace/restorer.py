@@ -1,0 +1,65 @@
+"""Put the values back, in a whole text or as its chunks arrive."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+
+from inkveil.errors import InputError
+from inkveil.replace.finder import Finder, Found, Undecided
+from inkveil.replace.json_text import Unescaped, unescaped, with_escapes
+from inkveil.span import Span
+
+
+class Restorer:
+    """Restores one text from its chunks. Joined, what `feed` and `finish` return equals `restore` on the whole.
+
+    `spans` says where in the chunks it restored something. `unknown` lists the stand-ins that were left,
+    because the scope never issued them or they were erased.
+    """
+
+    def __init__(self, finder: Callable[[], AbstractContextManager[Finder]], *, json: bool) -> None:
+        self._finder, self._json = finder, json
+        # The character before the held text tells whether that starts a word.
+        self._previous, self._held = " ", ""
+        self._given = 0
+        self.spans: list[Span] = []
+        self.unknown: list[str] = []
+
+    def feed(self, chunk: str) -> str:
+        """All that can be given out now. Only what could still grow into a stand-in is held back."""
+        return self._advance(chunk, final=False)
+
+    def finish(self, chunk: str = "") -> str:
+        """The rest, with a last chunk if there is one."""
+        return self._advance(chunk, final=True)
+
+    def _advance(self, chunk: str, *, final: bool) -> str:
+        if not isinstance(chunk, str):
+            raise InputError(f"the text must be a str, not {type(chunk).__name__}")
+        source = self._previous + self._held + chunk
+        text, offsets = unescaped(source, final=final) if self._json else Unescaped(source, range(len(source) + 1))
+        pieces: list[str] = []
+        done, decided = 1, len(text)
+        with self._finder() as finder:
+            for found in finder.scan(text, 1, final=final):
+                if isinstance(found, Undecided):
+                    decided = found.start
+                    break
+                start, end = offsets[found.start], offsets[found.end]
+                if (value := self._value(found, text, source[start:end])) is not None:
+                    pieces += (source[offsets[done] : start], value)
+                    self.spans.append(Span(self._given + start - 1, self._given + end - 1, found.label))
+                    done = found.end
+        pieces.append(source[offsets[done] : offsets[decided]])
+        self._previous = "a" if text[decided - 1].isalnum() and not final else " "
+        self._held = source[offsets[decided] :]
+        self._given += offsets[decided] - 1
+        return "".join(pieces)
+
+    def _value(self, found: Found, text: str, written: str) -> str | None:
+        # No token is ever written with escapes, so one that has them was in the input.
+        if text[found.start] == "[" and written != text[found.start : found.end]:
+            return None
+        if found.value is None:
+            self.unknown.append(written)
+            return None
+        return with_escapes(found.value) if self._json and not found.verbatim else found.value

@@ -1,0 +1,90 @@
+"""Choose what stands in for each mention of one document."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from functools import cached_property, partial
+
+from inkveil.replace import one_way
+from inkveil.replace.document import Document, Mention
+from inkveil.replace.json_text import needs_escapes, opens_like_json
+from inkveil.replace.numbering import Numbering
+from inkveil.replace.operators import REVERSIBLE, Operators, call
+from inkveil.replace.render import render
+from inkveil.replace.scope import Scope
+from inkveil.replace.store import Ledger
+from inkveil.replace.tokens import escaped
+from inkveil.span import Span
+
+_USE_THE_STORE = ("numbered", "fake", "encrypt", "shift")
+# Enough for "Frau Prof. Dr. med.".
+_CONTEXT = 30
+
+
+def write(
+    parts: Sequence[tuple[str, Sequence[Span]]], operators: Operators, scope: Scope, locale: str | None, subject: str
+) -> list[str]:
+    """The parts are one document, and its mappings are stored in one transaction before anything is returned."""
+    by_part = [_mentions(text, spans) for text, spans in parts]
+    document = Document([text for text, _ in parts], [each for part in by_part for each in part], locale)
+    by_part = [[each for each in part if operators.of(each.label) != "keep"] for part in by_part]
+    chosen = [(each, operators.of(each.label)) for part in by_part for each in part]
+    # The caller's functions run first, so that a slow one never holds the vault's lock.
+    written = {id(each): call(operator, each.value, each.span) for each, operator in chosen if callable(operator)}
+    stored = any(operator in _USE_THE_STORE for _, operator in chosen)
+    with scope.ledger(write=True) if stored else nullcontext(Ledger()) as ledger:
+        writer = _Writer(operators, scope, ledger, document, subject)
+        written |= {id(each): writer.stand_in(each) for each, operator in chosen if not callable(operator)}
+    reversible = any(operator in REVERSIBLE for operator in operators.all)
+    between = partial(escaped, labels=operators.labels) if reversible else str
+    return [
+        render(text, ((each.span, written[id(each)]) for each in part), between)
+        for (text, _), part in zip(parts, by_part, strict=True)
+    ]
+
+
+def _mentions(text: str, spans: Sequence[Span]) -> list[Mention]:
+    in_json = opens_like_json(text)
+    mentions = []
+    for span in spans:
+        value, before = text[span.start : span.end], text[max(span.start - _CONTEXT, 0) : span.start]
+        mentions.append(Mention(span, value, before, in_json and needs_escapes(value)))
+    return mentions
+
+
+class _Writer:
+    def __init__(self, operators: Operators, scope: Scope, ledger: Ledger, document: Document, subject: str) -> None:
+        self._operators, self._scope, self._ledger = operators, scope, ledger
+        self._document, self._subject = document, subject
+        self._numbering = Numbering(ledger, document)
+
+    @cached_property
+    def _fakes(self) -> dict[int, str | None]:
+        # Imported here, so that the other operators start without it.
+        from inkveil.replace.fake import Fakes
+
+        mentions = [each for each in self._document.mentions if self._operators.of(each.label) == "fake"]
+        fakes = Fakes(self._scope.secret.root, self._ledger, self._document)
+        return dict(zip(map(id, mentions), fakes.stand_ins(mentions), strict=True))
+
+    def stand_in(self, mention: Mention) -> str:
+        """An operator that has no form for a value gives a placeholder, never the value."""
+        written = None
+        match self._operators.of(mention.label):
+            case "redact":
+                return ""
+            case "numbered":
+                return self._numbering.token(mention)
+            case "fake":
+                return self._fakes[id(mention)] or self._numbering.token(mention)
+            case "encrypt":
+                return self._scope.cipher.token(mention, self._ledger if self._scope.has_vault else None)
+            case "hash":
+                return one_way.hashed(mention, self._scope.secret)
+            case "partial":
+                return one_way.partial(mention)
+            case "generalize":
+                written = one_way.generalized(mention, self._document)
+            case "shift" if mention.label in one_way.DATE_LABELS:
+                days = one_way.subject_offset(self._scope.secret, self._subject, self._ledger)
+                written = one_way.shifted(mention, self._document, days)
+        return written or f"[{mention.label}]"

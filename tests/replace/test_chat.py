@@ -1,0 +1,99 @@
+import copy
+import json
+import runpy
+from pathlib import Path
+from types import SimpleNamespace
+
+import pytest
+
+from inkveil import Anonymizer, InputError
+
+
+def call(arguments):
+    function = {"name": "send", "arguments": json.dumps(arguments)}
+    return {
+        "role": "assistant",
+        "content": None,
+        "tool_calls": [{"id": "c1", "type": "function", "function": function}],
+    }
+
+
+class Reply:
+    """Like the pydantic models that clients return."""
+
+    def __init__(self, message):
+        self.message = message
+
+    def model_dump(self, exclude_none):
+        return self.message
+
+
+@pytest.fixture
+def numbered(marks):
+    return Anonymizer(operator="numbered", taggers=[marks(("Odalys Brennecke", "PERSON", 1.0))])
+
+
+def test_messages_go_out_and_come_back(numbered):
+    messages = [
+        {"role": "user", "content": [{"type": "text", "text": "I am Odalys Brennecke."}]},
+        call({"to": ["ob@roth.org"], "seen": {"ob@roth.org": True}, "body": "Hello,\nBrennecke", "copies": 2}),
+        {"role": "tool", "tool_call_id": "c1", "name": "send", "content": {"id": "ob@roth.org"}},
+        {
+            "role": "assistant",
+            "content": [{"type": "tool_use", "id": "c2", "name": "f", "input": {"a": "ob@roth.org"}}],
+        },
+    ]
+    before = copy.deepcopy(messages)
+    masked = numbered.anonymize_messages(messages)
+    assert messages == before
+    assert masked[0]["content"] == [{"type": "text", "text": "I am [PERSON_1]."}]
+    assert masked[1] == call(
+        {"to": ["[EMAIL_1]"], "seen": {"[EMAIL_1]": True}, "body": "Hello,\n[PERSON_1.2]", "copies": 2}
+    )
+    assert "roth" not in json.dumps(masked)
+    assert numbered.restore_messages(map(Reply, masked)) == messages
+
+
+def test_a_key_is_the_cue_for_its_value(numbered):
+    (masked,) = numbered.anonymize_messages([call({"phone": 2128675309, "password": "ab\\c7!x"})])
+    assert "2128675309" not in str(masked)
+    assert "c7!x" not in str(masked)
+    (restored,) = numbered.restore_messages([masked])
+    assert restored == call({"phone": "2128675309", "password": "ab\\c7!x"})
+
+
+def test_a_speakers_name_stays_legal(numbered):
+    (masked,) = numbered.anonymize_messages([{"role": "user", "name": "Odalys Brennecke", "content": ""}])
+    assert masked["name"] == "PERSON_1"
+
+
+@pytest.mark.parametrize(
+    ("messages", "message"),
+    [
+        ({"role": "user"}, "must be a list"),
+        (["Hello"], "message 1: must be a dict"),
+        ([{"content": b"Ada"}], "bytes"),
+        ([{}, {"content": [{"type": "image_url", "image_url": {"url": "data:"}}]}], "message 2: .* cannot be masked"),
+        ([{"content": json.loads("[" * 200 + "]" * 200)}], "nested"),
+    ],
+)
+def test_what_cannot_be_read_is_refused(numbered, messages, message):
+    with pytest.raises(InputError, match=message):
+        numbered.anonymize_messages(messages)
+
+
+def test_the_example_client(numbered):
+    example = runpy.run_path(str(Path(__file__).parents[2] / "examples" / "chat_client.py"))
+    sent = []
+
+    def create(*, model, messages, stream=False):
+        sent.append(messages[0]["content"])
+        if not stream:
+            return SimpleNamespace(choices=[SimpleNamespace(message=Reply(messages[0]))])
+        return [SimpleNamespace(choices=[SimpleNamespace(delta=SimpleNamespace(content=each))]) for each in sent[-1]]
+
+    client = SimpleNamespace(chat=SimpleNamespace(completions=SimpleNamespace(create=create)))
+    messages = [{"role": "user", "content": "I am Odalys Brennecke"}]
+    assert example["ask"](client, "any", numbered, messages) == messages[0]
+    assert "".join(example["stream"](client, "any", numbered, messages)) == messages[0]["content"]
+    assert sent == ["I am [PERSON_1]"] * 2

@@ -1,0 +1,40 @@
+"""Users hold these stand-ins and vaults for years. A failure here needs a new version, never a new fixture."""
+
+import hashlib
+import json
+import shutil
+import tomllib
+from pathlib import Path
+
+import pytest
+
+import inkveil.languages
+
+FIXTURES = Path(__file__).parent / "fixtures"
+FROZEN = json.loads((FIXTURES / "version-1.json").read_text(encoding="utf-8"))
+
+
+@pytest.mark.parametrize("operator", FROZEN["operators"])
+def test_stand_ins_of_version_1(marked, operator):
+    for text, expected in FROZEN["operators"][operator]:
+        assert marked(operator).mask(text) == expected
+
+
+def test_word_lists_of_version_1():
+    root = Path(inkveil.languages.__file__).parent
+    tables = [
+        tomllib.loads((root / code / "stand_ins.toml").read_text("utf-8")) for code in inkveil.languages.LANGUAGES
+    ]
+    content = json.dumps([{key: sorted(words) for key, words in table.items()} for table in tables], sort_keys=True)
+    assert (
+        hashlib.sha256(content.encode()).hexdigest()
+        == "5ff66573aca264ea1b48012c5de012c0f62a1159cdac231d3e1395e89db10944"
+    )
+
+
+def test_a_vault_of_format_1_restores_and_carries_on(marked, tmp_path):
+    operators = {"PERSON": "fake", "IBAN": "fake", "PHONE": "numbered", "ADDRESS": "encrypt"}
+    anonymizer = marked(operators, vault=shutil.copy(FIXTURES / "format-1.vault", tmp_path), scope="letters")
+    assert anonymizer.restore(FROZEN["vault"]["masked"]) == FROZEN["vault"]["plain"]
+    assert anonymizer.mask(FROZEN["vault"]["marked"]) == FROZEN["vault"]["masked"]
+    assert anonymizer.mask("«PHONE:030 1234567»") == "[PHONE_2]"

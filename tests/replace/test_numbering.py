@@ -1,0 +1,40 @@
+import pytest
+
+
+@pytest.mark.parametrize(
+    ("names", "numbers"),
+    [
+        (["Ada Roth", "Bo Lind", "Ada Roth"], "1 2 1"),
+        (["Ada Roth", "Roth", "A. Roth", "ROTH, Ada", "Ada", "Roth's", "Dr. Roth"], "1 1.2 1.3 1.4 1.5 1.6 1.7"),
+        (["Roth", "Ada Roth"], "1 1.2"),
+        (["Ada Roth", "Bo Roth", "Roth", "B. Roth"], "1 2 3 2.2"),
+        (["Ada B. Roth", "Ada C. Roth"], "1 2"),
+        (["José van der Berg", "Berg", "Jose Berg"], "1 1.2 1.3"),
+        (["?", "!"], "1 2"),
+    ],
+)
+def test_one_person_keeps_one_number(marked, names, numbers):
+    assert marked("numbered").each("PERSON", *names) == [f"[PERSON_{number}]" for number in numbers.split()]
+
+
+def test_the_bare_genitive_is_german(marked):
+    assert marked("numbered").each("PERSON", "Ada Roth", "Roths", lang="de")[1] == "[PERSON_1.2]"
+    assert marked("numbered").each("PERSON", "Bo William", "Williams", lang="en")[1] == "[PERSON_2]"
+    assert marked("numbered").each("PERSON", "Andrea", "Andreas", lang="de")[1] == "[PERSON_2]"
+
+
+def test_people_carry_on_through_a_scope(marked):
+    numbered = marked("numbered")
+    turns = [["Ada"], ["Ada Roth"], ["Roth"], ["Ada Lind"], ["Bo Roth", "Ada Roth", "Roth"]]
+    assert ["".join(numbered.each("PERSON", *names)) for names in turns] == [
+        "[PERSON_1]",
+        "[PERSON_1.2]",
+        "[PERSON_1.3]",
+        "[PERSON_2]",
+        "[PERSON_3][PERSON_1.2][PERSON_4]",
+    ]
+
+
+def test_each_label_counts_alone_and_spellings_share_a_number(marked):
+    text = "«IBAN:DE89 3704» «EMAIL:a@b.org» «IBAN:de893704» «EMAIL:A@B.org» «EMAIL:a.@b.org»"
+    assert marked("numbered").mask(text) == "[IBAN_1] [EMAIL_1] [IBAN_1.2] [EMAIL_1.2] [EMAIL_2]"
