@@ -13,8 +13,11 @@ from inkveil.cli.detect import detect
 from inkveil.cli.eval import eval_command
 from inkveil.cli.failures import GuardedGroup
 from inkveil.cli.mask import mask
+from inkveil.cli.restore import restore
+from inkveil.cli.secret import key
 from inkveil.cli.synth import synth
 from inkveil.cli.train import train
+from inkveil.cli.vault import app as vault
 
 app = typer.Typer(
     name="inkveil",
@@ -26,6 +29,9 @@ app = typer.Typer(
 )
 app.command()(mask)
 app.command()(detect)
+app.command()(restore)
+app.command()(key)
+app.add_typer(vault, name="vault")
 app.command("eval")(eval_command)
 app.command()(convert)
 app.add_typer(blind, name="blind")

@@ -2,6 +2,9 @@
 
 import os
 from collections.abc import Callable
+from typing import Annotated
+
+import typer
 
 from inkveil.cli import targets
 from inkveil.cli.batch import Batch, Job
@@ -9,6 +12,12 @@ from inkveil.cli.messages import say
 from inkveil.cli.sources import Selection, Source
 from inkveil.errors import InputError
 from inkveil.textio import Outputs
+
+Output = Annotated[
+    str | None,
+    typer.Option("--output", "-o", metavar="PATH", help="The file to write, or the folder for several inputs."),
+]
+InPlace = Annotated[bool, typer.Option("--in-place", help="Overwrite the inputs, with no backup.")]
 
 # Gives the new file's bytes, and the number of values that changed in it.
 Change = Callable[[Job], tuple[bytes, int]]
