@@ -9,6 +9,7 @@ import argparse
 import json
 from collections import defaultdict
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from random import Random
 from statistics import mean
@@ -126,7 +127,7 @@ def names():
 
 
 def calibration(sets):
-    bands = list(zip(SCORE_BANDS, SCORE_BANDS[1:], strict=False))
+    bands = list(pairwise(SCORE_BANDS))
     print(
         "\n| Score | "
         + " | ".join(f"{low} to {min(high, 1)}" for low, high in bands)

@@ -22,21 +22,28 @@ from inkveil.evaluate import read_documents
 from inkveil.languages import LANGUAGES
 from inkveil.train.synth import generate
 
-PROMPT_LENGTH, PROMPTS, SLICES = 200, 150, 5
+SHORTEST_DOCUMENT, PROMPT_LENGTH, PROMPTS, SLICES = 1500, 200, 150, 5
 ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "BLIS_NUM_THREADS"), "1")
 
 
 def mixed_documents(folder, characters):
-    """An equal share of characters from each data set in `folder`, or else generated documents."""
+    """An equal share of characters from each data set in `folder`, or else generated text, as (language, text).
+
+    Many sets hold single sentences, so rows of one set and language are joined up to the length of a letter.
+    """
     files = sorted(folder.glob("*.jsonl*")) if folder else []
     sets = [list(read_documents(file, labelled=False)) for file in files] or [list(generate(5000, split="test"))]
     documents = []
-    for members in sets:
-        left = characters / len(sets)
-        for document in Random(0).sample(members, len(members)):
-            if left > 0 and document.lang in LANGUAGES:
-                documents.append((document.lang, document.text))
-                left -= len(document.text)
+    for rows in sets:
+        left, unfinished = characters / len(sets), {}
+        for row in Random(0).sample(rows, len(rows)):
+            if left > 0 and row.lang in LANGUAGES:
+                text = unfinished.pop(row.lang, "") + row.text + "\n"
+                if len(text) < SHORTEST_DOCUMENT:
+                    unfinished[row.lang] = text
+                else:
+                    documents.append((row.lang, text))
+                    left -= len(text)
     return Random(0).sample(documents, len(documents))
 
 
@@ -68,7 +75,7 @@ def start_up(arguments, system):
 
 def measure(arguments, documents):
     """The systems take turns on slices of the documents, so that a slow spell of the machine falls on all."""
-    prompts = [(lang, text[:PROMPT_LENGTH]) for lang, text in documents if len(text) >= PROMPT_LENGTH][:PROMPTS]
+    prompts = [(lang, text[:PROMPT_LENGTH]) for lang, text in documents][:PROMPTS]
     arms = [("presidio", 1), *((tier, threads) for tier in TIERS for threads in (1, 2))]
     turns = {arm: [] for arm in arms}
     with ExitStack() as stack:

@@ -65,6 +65,10 @@ class Anonymizer:
         self._pipeline = Pipeline(policy, loaded, name_threshold_share(tier))
         self._scope = Scope.open(scope, secret, vault, self._operators.labels)
 
+    @property
+    def policy(self) -> Policy:
+        return self._pipeline.policy
+
     def detect(
         self, text: str, lang: str | None = None, *, progress: Callable[[int], object] | None = None
     ) -> list[Span]:

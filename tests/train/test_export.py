@@ -10,7 +10,7 @@ from inkveil.train.export import load_network, save_network
 from inkveil.train.predict import probabilities_of
 from inkveil.train.targets import Example
 
-pytestmark = [pytest.mark.heavy, pytest.mark.parametrize("name", ["fast", "balanced", "deep"])]
+pytestmark = [pytest.mark.heavy, pytest.mark.parametrize("name", ["fast", "balanced", "wide"])]
 TEXT = "Dear Ms Okonjo,\nyour card 4111 1111 1111 1111 goes to 14 Quince Road, Ely.\nGrüße, Jörg"
 
 
@@ -18,7 +18,7 @@ def shipped_answer(name, session=None):
     network = Network(open_folder(SHIPPED), name)
     network._session = session or network._session
     pieces = network.vocabulary.encode(TEXT)
-    return network.predict(pieces.ids, pieces.layouts)
+    return network.predict(pieces.ids, pieces.layouts, 1)
 
 
 def assert_alike(first, second):
@@ -36,7 +36,7 @@ def test_loading_and_saving_again_loses_nothing(name, tmp_path):
     folder = open_folder(SHIPPED)
     save_network(tmp_path, name, load_network(folder, name), folder.vocabulary, {})
     pieces = folder.vocabulary.encode(TEXT)
-    assert_alike(Network(open_folder(tmp_path), name).predict(pieces.ids, pieces.layouts), shipped_answer(name))
+    assert_alike(Network(open_folder(tmp_path), name).predict(pieces.ids, pieces.layouts, 1), shipped_answer(name))
 
 
 def test_the_gpu_graph_computes_the_same(name):

@@ -8,7 +8,13 @@ from typing import Final
 from inkveil.detect.tagger import Tagger
 from inkveil.errors import InputError, describe_unknown
 
-TIERS: Final = {"rules": (), "fast": ("fast",), "balanced": ("balanced",), "thorough": ("balanced", "deep", "fast")}
+# Each tier's taggers, by the names of their networks. Two networks form a cascade.
+TIERS: Final[dict[str, list[tuple[str, ...]]]] = {
+    "rules": [],
+    "fast": [("fast",)],
+    "balanced": [("fast", "balanced")],
+    "thorough": [("balanced",), ("wide",)],
+}
 TaggerSource = Tagger | str | os.PathLike[str]
 
 
@@ -47,9 +53,16 @@ def load_taggers(tier: str, sources: Sequence[TaggerSource] | None, *, device: s
 def _neural_taggers(source: str | os.PathLike[str], device: str, threads: int) -> list[Tagger]:
     # Imported here, so that tier `rules` and `--help` start without numpy and onnxruntime.
     from inkveil.detect.tagger import folder as folders
+    from inkveil.detect.tagger.cascade import Cascade
     from inkveil.detect.tagger.network import Network
     from inkveil.detect.tagger.neural import NeuralTagger
 
     shipped = TIERS.get(source) if isinstance(source, str) else None
     folder = folders.open_folder(folders.SHIPPED if shipped else Path(source))
-    return [NeuralTagger(Network(folder, name, device=device, threads=threads)) for name in shipped or folder.networks]
+    groups = shipped or [(name,) for name in folder.networks]
+    names = {name for group in groups for name in group}
+    networks = {name: Network(folder, name, device=device, threads=threads) for name in names}
+    return [
+        NeuralTagger(networks[first] if not rest else Cascade(networks[first], networks[rest[0]]))
+        for first, *rest in groups
+    ]

@@ -17,7 +17,7 @@ from inkveil.evaluate.readers.draft import Draft, checked_spans
 from inkveil.evaluate.report import FORMAT, Report
 from inkveil.evaluate.sampling import lowest_hashes
 from inkveil.evaluate.settings import Settings
-from inkveil.evaluate.systems import Arm, System, policy_of
+from inkveil.evaluate.systems import Arm, System
 from inkveil.policy import Policy
 
 Data = str | os.PathLike[str] | Iterable[Document]
@@ -98,7 +98,7 @@ def evaluate(
 
 def _policy_labels(given: str | os.PathLike[str] | Policy | None, systems: list[System]) -> frozenset[str] | None:
     if given is None:
-        given = next((policy_of(system) for system in systems if isinstance(system, Anonymizer)), None)
+        given = next((system.policy for system in systems if isinstance(system, Anonymizer)), None)
     return None if given is None else Policy.load(given).labels
 
 

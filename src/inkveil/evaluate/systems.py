@@ -15,14 +15,9 @@ from inkveil.evaluate.predictions import PredictionFile
 from inkveil.evaluate.problems import Problems
 from inkveil.evaluate.readers.draft import Draft, RowError, checked_spans
 from inkveil.evaluate.readers.native import read_span
-from inkveil.policy import Policy
 from inkveil.span import Span
 
 System = Anonymizer | Callable[[str], Iterable[Any]] | Mapping[str, Iterable[Any]] | str | os.PathLike[str]
-
-
-def policy_of(anonymizer: Anonymizer) -> Policy:
-    return anonymizer._pipeline.policy
 
 
 @dataclass(slots=True)
@@ -56,7 +51,7 @@ class Arm:
                 yield self._cut_by_score(self._look_up(document), document)
         elif self._thresholds:
             for document in documents:
-                spans, *swept = system.sweep(document.text, [policy_of(system).threshold, *self._thresholds])
+                spans, *swept = system.sweep(document.text, [system.policy.threshold, *self._thresholds])
                 yield Prediction(self._checked(spans, document), swept)
         else:
             documents, ahead = tee(documents)

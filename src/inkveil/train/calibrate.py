@@ -18,6 +18,6 @@ def calibrate(network: Network, validation: Sequence[Batch]) -> float:
         return sum(summed_loss(x / temperature, b).item() for x, b in zip(logits, validation, strict=True))
 
     temperature = min((step / 20 for step in range(14, 41)), key=loss_at)
-    network.head.weight /= temperature
-    network.head.bias /= temperature
+    for parameter in network.head.parameters():
+        parameter.div_(temperature)
     return temperature

@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from random import Random
+from typing import Literal
 
 from inkveil.languages import LANGUAGES
 from inkveil.train.augment import augmented
@@ -35,7 +36,7 @@ def hold_out(sources: Sequence[Source], share: float) -> tuple[list[Source], lis
     return training, validation
 
 
-def generated_examples(characters: float, seed: int, split: str = "train") -> Iterator[Example]:
+def generated_examples(characters: float, seed: int, split: Literal["train", "test"] = "train") -> Iterator[Example]:
     documents = generate(int(characters), seed=seed, split=split)
     while characters > 0:
         document = next(documents)

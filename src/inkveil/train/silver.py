@@ -76,7 +76,7 @@ def _spans(pieces: Pieces, probabilities: Probabilities) -> Iterator[tuple[int, 
     def label_of(word: int) -> str | None:
         person, elsewhere = means[word, 0], means[word, 1:].sum()
         if person >= _SURE or (elsewhere >= _SURE and person < _ABSENT):
-            return list(_TAUGHT.values())[means[word].argmax()]
+            return list(_TAUGHT.values())[int(means[word].argmax())]
         return None if person < _ABSENT and elsewhere < 1 - _SURE else UNSURE
 
     for label, group in groupby(range(len(means)), key=label_of):

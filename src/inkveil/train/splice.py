@@ -38,9 +38,8 @@ def spliced(windows: Sequence[Window], vocabulary: Vocabulary, rng: Random) -> l
 
 def _with_guest(host: Window, guest: Window, vocabulary: Vocabulary, rng: Random) -> list[Window]:
     cut = rng.choice([0, len(host.ids), *_sentence_starts(host, vocabulary)])
-    ids, layouts, allowed, weights = (
-        np.concatenate([outer[:cut], inner, outer[cut:]]) for outer, inner in zip(host, guest, strict=True)
-    )
+    parts = (host.part(slice(cut)), guest, host.part(slice(cut, None)))
+    ids, layouts, allowed, weights = (np.concatenate(column) for column in zip(*parts, strict=True))
     end = cut + len(guest.ids)
     gap = rng.choice((_SPACE, _LINE_BREAK, _BLANK_LINE))
     for seam in (cut, end):

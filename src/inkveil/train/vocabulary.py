@@ -12,6 +12,7 @@ from sentencepiece import sentencepiece_model_pb2
 
 from inkveil.detect.tagger.vocabulary import Kind, Vocabulary
 
+_MODEL_PROTO: Any = sentencepiece_model_pb2.ModelProto  # type: ignore[attr-defined]
 _SPACE_MARK = "▁"
 _STAND_IN = "\ufffd"  # replaces characters that have no piece, so that every character has a known length
 _TABLE_SIZE = 0x20000
@@ -23,7 +24,7 @@ _SPECIAL_ROWS = (3, 0, 2)
 
 def trim_vocabulary(tokenizer: bytes, embeddings: NDArray[np.float32], texts: Iterable[str], size: int) -> Vocabulary:
     """Keep every single character, the pieces that `texts` use, and then the likeliest pieces of names."""
-    model = sentencepiece_model_pb2.ModelProto.FromString(tokenizer)
+    model = _MODEL_PROTO.FromString(tokenizer)
     processor = sentencepiece.SentencePieceProcessor(model_proto=tokenizer)
     counts: Counter[int] = Counter()
     for text in texts:
@@ -39,7 +40,7 @@ def trim_vocabulary(tokenizer: bytes, embeddings: NDArray[np.float32], texts: It
     chosen = sorted(sorted(ordinary, key=priority, reverse=True)[: size - len(_SPECIAL_ROWS) - 1])
     kept = [index for index in chosen if model.pieces[index].piece != _STAND_IN]
 
-    trimmed = sentencepiece_model_pb2.ModelProto()
+    trimmed = _MODEL_PROTO()
     trimmed.pieces.extend([*model.pieces[: len(_SPECIAL_ROWS)], *(model.pieces[index] for index in kept)])
     trimmed.pieces.add(piece=_STAND_IN, score=-20.0)
     trimmed.normalizer_spec.name = "identity"

@@ -10,8 +10,8 @@ from inkveil.labels import ALL_LABELS
 
 @given(st.integers(1, 3000), st.integers(40, 200), st.integers(0, 16))
 def test_windows_tile_any_length_with_context(length, size, margin):
-    found = windows(length, size, margin)
-    assert [n for window in found for n in range(window.keep_start, window.keep_end)] == list(range(length))
+    found = windows(7, 7 + length, size, margin)
+    assert [n for window in found for n in range(window.keep_start, window.keep_end)] == list(range(7, 7 + length))
     assert all(window.end - window.start <= size for window in found)
     assert all(a.end - a.keep_end == margin == b.keep_start - b.start for a, b in pairwise(found))
 
@@ -33,7 +33,7 @@ def test_capitals_and_layout_reach_the_network_as_features():
 
 def test_every_shipped_network_predicts_every_label():
     networks = open_folder(SHIPPED).networks
-    assert set(networks) == {"fast", "balanced", "deep"}
+    assert set(networks) == {"fast", "balanced", "wide"}
     assert all(set(network["classes"]) >= set(ALL_LABELS) for network in networks.values())
 
 

@@ -20,7 +20,7 @@ def grow_identifier(text: str, span: Span, hints: Hints) -> Span:
     start, end = span.start, span.end
     for _ in range(_MOST_GROUPS):
         group = pattern.match(text, end)
-        if not group or not _belongs(span.label, *group.groups(), hints.get(group.start(2), 0.0)):
+        if not group or not _belongs(span.label, group[1], group[2], hints.get(group.start(2), 0.0)):
             break
         end = group.end()
     for _ in range(_MOST_GROUPS):

@@ -1,13 +1,15 @@
 """Grow a hit to the whole name: initials, particles and hyphens, but not the title."""
 
 import re
+from functools import cache
 
 from inkveil.detect.assemble.hints import Hints, resized
-from inkveil.languages import words
+from inkveil.languages import LANGUAGES, words, words_in
 from inkveil.span import Span
 
 _MOST_WORDS = 4
 _FAINT = 0.02  # a capitalised word beside a name needs only this much from the tagger
+_SURE = 0.6
 _LETTERS = r"[^\W\d_]"
 _LEADING_WORD = re.compile(rf"({_LETTERS}+)(?:\.\s*|\s+|$)")
 _POSSESSIVE = re.compile(r"(?<=\w\w)['’][sS]$")
@@ -24,7 +26,7 @@ def is_title(word: str) -> bool:
 def grow_name(text: str, span: Span, hints: Hints) -> Span | None:
     """The whole name, or nothing if the hit was only a title."""
     start, end = span.start, span.end
-    while (word := _LEADING_WORD.match(text, start, end)) and is_title(word[1]):
+    while (word := _LEADING_WORD.match(text, start, end)) and _precedes_name(text, word, hints):
         if word.end() == end and span.score > 0.9 and start == span.start:
             break  # a surname can spell a title
         start = word.end()
@@ -35,6 +37,22 @@ def grow_name(text: str, span: Span, hints: Hints) -> Span | None:
     if start == span.start:
         start = _grown_left(text, start, hints)
     return resized(span, start, _grown_right(text, end, hints), "name")
+
+
+def _precedes_name(text: str, word: re.Match[str], hints: Hints) -> bool:
+    """Whether the first word of a hit is a title, or an article or preposition that the tagger is unsure of."""
+    if word[0].startswith("M.") and word.end() < word.endpos:
+        around = set(text[max(word.start() - 120, 0) : word.end() + 120].lower().split())
+        return not around.isdisjoint(_french_only())
+    if word[1].lower() in words("names", "function_words") and len(word[1]) > 1 and word.end() < word.endpos:
+        return hints.get(word.start(), 1.0) < _SURE
+    return is_title(word[1])
+
+
+@cache
+def _french_only() -> frozenset[str]:
+    others = (words_in(language, "names", "function_words") for language in LANGUAGES if language != "fr")
+    return words_in("fr", "names", "function_words").difference(*others)
 
 
 def _grown_left(text: str, start: int, hints: Hints) -> int:

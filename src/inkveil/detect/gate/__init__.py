@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from inkveil.detect.gate.names import drop_false_names
+from inkveil.detect.gate.shapes import cannot_be
 from inkveil.detect.gate.values import is_operational_value
 from inkveil.detect.rules.page import CUED, Page
 from inkveil.detect.rules.tables import table_cells
@@ -24,9 +25,13 @@ def gate(text: str, spans: Iterable[Span]) -> list[Span]:
     values = [span for span in doubtful if span.label != "PERSON"]
     if values:
         page.cells = table_cells(text)
-    dropped = {span for span in values if is_operational_value(page, span)}
+    dropped = {span for span in values if _is_misshapen(text, span) or is_operational_value(page, span)}
     dropped.update(drop_false_names(page, [span for span in doubtful if span.label == "PERSON"]))
     return [span for span in spans if span not in dropped] if dropped else spans
+
+
+def _is_misshapen(text: str, span: Span) -> bool:
+    return span.source != "rule" and cannot_be(text, span)
 
 
 def _is_doubtful(span: Span) -> bool:

@@ -1,5 +1,7 @@
 """Run one ONNX network over word pieces."""
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
@@ -69,16 +71,24 @@ class Network:
         if provider not in self._session.get_providers():
             raise InputError(f"onnxruntime could not start the {device!r} device. Check its driver, or use 'cpu'.")
 
-    def predict(self, ids: Indices, layouts: Indices) -> Probabilities:
-        """Class probabilities, one row a piece."""
+    def predict(self, ids: Indices, layouts: Indices, wanted: NDArray[np.float32]) -> Probabilities:
+        """Class probabilities, one row a piece, multiplied by `wanted`."""
         if len(ids) <= self._size:
-            return self._run(ids, layouts)
+            return self._run(ids, layouts) * wanted
+        return np.concatenate([rows for _, rows in self.read(ids, layouts, [(0, len(ids))])]) * wanted
 
-        def kept(window: Window) -> Probabilities:
+    def read(
+        self, ids: Indices, layouts: Indices, stretches: Iterable[tuple[int, int]]
+    ) -> Iterator[tuple[slice, Probabilities]]:
+        """The probabilities of the given stretches, in order, with the pieces that each array is for."""
+
+        def kept(window: Window) -> tuple[slice, Probabilities]:
             start, end, keep_start, keep_end = window
-            return self._run(ids[start:end], layouts[start:end])[keep_start - start : keep_end - start]
+            rows = self._run(ids[start:end], layouts[start:end])
+            return slice(keep_start, keep_end), rows[keep_start - start : keep_end - start]
 
-        return np.concatenate(list(ordered_map(kept, windows(len(ids), self._size, self._margin), self._threads)))
+        planned = [window for stretch in stretches for window in windows(*stretch, self._size, self._margin)]
+        return ordered_map(kept, planned, min(self._threads, len(planned)))
 
     def _run(self, ids: Indices, layouts: Indices) -> Probabilities:
         framed = np.zeros((2, len(ids) + 2), dtype=np.int64)

@@ -6,18 +6,19 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from inkveil.detect.tagger.cascade import Cascade
 from inkveil.detect.tagger.network import Network, Probabilities
 from inkveil.detect.tagger.vocabulary import Pieces
 from inkveil.span import Span
 
-LOWEST_SCORE = 0.01
+LOWEST_SCORE = 0.02
 _REASON = "the model's probability reached the threshold"
 
 
 class NeuralTagger:
     """Gives one span for each word or punctuation mark that may be personal. The pipeline thresholds and joins them."""
 
-    def __init__(self, network: Network) -> None:
+    def __init__(self, network: Network | Cascade) -> None:
         self.digest = network.digest
         self._network = network
         self._source = f"tagger:{network.name}"
@@ -27,11 +28,11 @@ class NeuralTagger:
         if not len(pieces):
             return iter(())
         wanted = _wanted(self._network.classes, labels)
-        return self._words(pieces, self._network.predict(pieces.ids, pieces.layouts) * wanted)
+        return self._words(pieces, self._network.predict(pieces.ids, pieces.layouts, wanted))
 
     def _words(self, pieces: Pieces, probabilities: Probabilities) -> Iterator[Span]:
         # The sum, not the best class: a number that is either a phone or an ID is personal either way.
-        scores = probabilities.sum(axis=1)
+        scores = np.einsum("ij->i", probabilities)
         highest = scores.max()
         if highest < LOWEST_SCORE:
             return
@@ -42,11 +43,12 @@ class NeuralTagger:
         means = np.add.reduceat(scores, firsts) / (bounds[1:] - firsts)
         word_scores = (means + np.maximum.reduceat(scores, firsts)) / 2
         chosen = (word_scores >= LOWEST_SCORE).nonzero()[0]
-        best = np.add.reduceat(probabilities, firsts)[chosen].argmax(axis=1)
+        firsts, lasts = firsts[chosen], bounds[chosen + 1] - 1
+        best = (probabilities[firsts] + probabilities[lasts]).argmax(axis=1)
         classes = self._network.classes
         for start, end, index, score in zip(
-            pieces.starts[firsts[chosen]].tolist(),
-            pieces.ends[bounds[chosen + 1] - 1].tolist(),
+            pieces.starts[firsts].tolist(),
+            pieces.ends[lasts].tolist(),
             best.tolist(),
             word_scores[chosen].tolist(),
             strict=True,
