@@ -10,7 +10,7 @@ from inkveil.train.export import load_network, save_network
 from inkveil.train.predict import probabilities_of
 from inkveil.train.targets import Example
 
-pytestmark = [pytest.mark.heavy, pytest.mark.parametrize("name", ["fast", "balanced", "wide"])]
+pytestmark = [pytest.mark.heavy, pytest.mark.parametrize("name", ["fast", "balanced", "deep"])]
 TEXT = "Dear Ms Okonjo,\nyour card 4111 1111 1111 1111 goes to 14 Quince Road, Ely.\nGrüße, Jörg"
 
 

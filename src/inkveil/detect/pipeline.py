@@ -16,6 +16,7 @@ from inkveil.detect.normalize import Normalized, normalize
 from inkveil.detect.rules import find_rule_spans
 from inkveil.detect.tagger import Tagger
 from inkveil.errors import BlockedError, InputError
+from inkveil.labels import CONTEXT_LABELS
 from inkveil.policy import Policy
 from inkveil.span import Span
 
@@ -37,8 +38,9 @@ class Pipeline:
         self._thresholds = self.thresholds_at(policy.threshold)
 
     def thresholds_at(self, threshold: float) -> dict[str, float]:
-        general = {label: threshold * (self._name_share if label == "PERSON" else 1) for label in self.policy.labels}
-        return general | dict(self.policy.thresholds)
+        # A town or firm left readable harms less than a name, and taggers find them in many ordinary phrases.
+        adjusted = {"PERSON": threshold * self._name_share} | dict.fromkeys(CONTEXT_LABELS, threshold**0.5)
+        return {label: adjusted.get(label, threshold) for label in self.policy.labels} | dict(self.policy.thresholds)
 
     def detect(self, text: str, progress: Progress | None = None) -> list[Span]:
         return self.sweep(text, [self._thresholds], progress)[0]

@@ -13,7 +13,7 @@ TIERS: Final[dict[str, list[tuple[str, ...]]]] = {
     "rules": [],
     "fast": [("fast",)],
     "balanced": [("fast", "balanced")],
-    "thorough": [("balanced",), ("wide",)],
+    "thorough": [("balanced",), ("deep",)],
 }
 TaggerSource = Tagger | str | os.PathLike[str]
 

@@ -6,9 +6,9 @@ import tomllib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from functools import cache, cached_property
-from importlib.resources import files
 from pathlib import Path
 from random import Random
+from typing import Any
 
 import torch
 
@@ -50,6 +50,10 @@ class Recipe:
     labels: Mapping[str, int] = field(default_factory=dict)
 
 
+def read_settings() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("recipes.toml").read_text(encoding="utf-8"))
+
+
 class Workshop:
     """Runs a recipe after those it needs. Everything made on the way stays in `work`, so any run can be resumed."""
 
@@ -57,7 +61,7 @@ class Workshop:
         for name in ("train", "negatives", "unlabelled"):
             if not (data / name).is_dir():
                 raise InputError(f"{data}: has no folder {name!r}, which the recipes learn from")
-        settings = tomllib.loads(files("inkveil.train").joinpath("recipes.toml").read_text(encoding="utf-8"))
+        settings = read_settings()
         self._recipes = {name: Recipe(**recipe) for name, recipe in settings["recipes"].items()}
         self._base, self._vocabulary_size = settings["vocabulary"]["base"], settings["vocabulary"]["size"]
         self._data, self._work, self._seed, self._report = data, work, seed, report

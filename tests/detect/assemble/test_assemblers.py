@@ -2,7 +2,7 @@ import pytest
 
 from inkveil import Anonymizer
 
-FAINT = 0.04
+FAINT = 0.2
 
 
 def masked(text, tagger):
@@ -13,6 +13,10 @@ def masked(text, tagger):
     ("text", "hit", "faint", "expected"),
     [
         ("Ask Dr. Ilse Tamm now", "Dr. Ilse Tamm", None, "Ask Dr. [PERSON] now"),
+        ("Yesterday Ilse Tamm left", "Yesterday Ilse Tamm", None, "Yesterday [PERSON] left"),
+        ("Reçu par M. Tamm pour nous", "M. Tamm", None, "Reçu par M. [PERSON] pour nous"),
+        ("Signed by M. Tamm for us", "M. Tamm", None, "Signed by [PERSON] for us"),
+        ("con M.ª Luisa Tamm hoy", "Luisa Tamm", None, "con [PERSON] hoy"),
         ("Ask Don Tamm now", "Don Tamm", None, "Ask [PERSON] now"),
         ("by J. R. Tamm today", "Tamm", None, "by [PERSON] today"),
         ("par M. Tamm hier", "Tamm", None, "par M. [PERSON] hier"),

@@ -1,9 +1,14 @@
 from itertools import pairwise
+from pathlib import Path
 
 from hypothesis import given
 from hypothesis import strategies as st
 
+from inkveil import Anonymizer
+from inkveil.detect.tagger.cascade import Cascade
 from inkveil.detect.tagger.folder import SHIPPED, open_folder
+from inkveil.detect.tagger.network import Network
+from inkveil.detect.tagger.neural import NeuralTagger
 from inkveil.detect.tagger.windows import windows
 from inkveil.labels import ALL_LABELS
 
@@ -33,7 +38,7 @@ def test_capitals_and_layout_reach_the_network_as_features():
 
 def test_every_shipped_network_predicts_every_label():
     networks = open_folder(SHIPPED).networks
-    assert set(networks) == {"fast", "balanced", "wide"}
+    assert set(networks) == {"fast", "balanced", "deep"}
     assert all(set(network["classes"]) >= set(ALL_LABELS) for network in networks.values())
 
 
@@ -41,3 +46,21 @@ def test_the_weights_fit_their_budget():
     sizes = [file.stat().st_size for file in SHIPPED.iterdir()]
     assert sum(sizes) <= 80e6
     assert max(sizes) <= 50e6
+
+
+def test_a_version_1_model_folder_keeps_working():
+    """Two tiny networks, one of each family. Each learnt one word."""
+    anonymizer = Anonymizer(taggers=[Path(__file__).parents[2] / "data" / "models" / "version-1"])
+    assert anonymizer.anonymize("then Zorp saw Quill on a mat").text == "then [PERSON] saw [USERNAME] on a mat"
+
+
+def test_the_cascade_reads_only_around_suspects(monkeypatch):
+    folder, lengths = open_folder(SHIPPED), []
+    reader = Network(folder, "balanced")
+    run = reader._run
+    monkeypatch.setattr(reader, "_run", lambda ids, layouts: lengths.append(len(ids)) or run(ids, layouts))
+    filler = "the pump was cleaned and the seal was replaced at no cost. " * 20
+    tagger = NeuralTagger(Cascade(Network(folder, "fast"), reader))
+    masked = Anonymizer(taggers=[tagger]).anonymize(f"{filler}Then Maren Okonjo left. {filler}").text
+    assert masked == f"{filler}Then [PERSON] left. {filler}"
+    assert 0 < sum(lengths) < len(folder.vocabulary.encode(filler))

@@ -38,3 +38,11 @@ def test_a_person_keeps_their_values(fill):
 
 def test_braces_next_to_slots_are_text(fill):
     assert fill('{{{~"a"}}: {"b": {{~1}}}} {{{~}}{x}}').text == '{"a": {"b": 1}} {{x}}'
+
+
+def test_french_elides_before_a_vowel(template_folder):
+    folder = template_folder("le vélo de {{PERSON|Anne}} et de {{PERSON|Paul}}", "fr")
+    document = next(generate(1, templates=folder, split="all", noise=False))
+    text, spans = document.text, document.spans
+    assert text.replace("’", "'") == "le vélo d'Anne et de Paul"
+    assert [text[span.start : span.end] for span in spans] == ["Anne", "Paul"]

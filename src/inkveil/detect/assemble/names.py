@@ -8,7 +8,7 @@ from inkveil.languages import LANGUAGES, words, words_in
 from inkveil.span import Span
 
 _MOST_WORDS = 4
-_FAINT = 0.02  # a capitalised word beside a name needs only this much from the tagger
+_FAINT = 0.15  # a capitalised word beside a name needs only this much from the tagger
 _SURE = 0.6
 _LETTERS = r"[^\W\d_]"
 _LEADING_WORD = re.compile(rf"({_LETTERS}+)(?:\.\s*|\s+|$)")
@@ -16,6 +16,7 @@ _POSSESSIVE = re.compile(r"(?<=\w\w)['’][sS]$")
 _NEXT = re.compile(rf"(-|['’]| )({_LETTERS}+)(?![\w@])(\.?)")
 # Matched against the reversed text before a name.
 _PREVIOUS = re.compile(rf"(-|['’]| ?\.| )({_LETTERS}+)(?![\w@])")
+_MARIA = re.compile(r"\bM\.?ª\.? ?$")  # the Spanish abbreviation, which taggers take for a title
 _LONGEST_GAP = 16
 
 
@@ -40,10 +41,12 @@ def grow_name(text: str, span: Span, hints: Hints) -> Span | None:
 
 
 def _precedes_name(text: str, word: re.Match[str], hints: Hints) -> bool:
-    """Whether the first word of a hit is a title, or an article or preposition that the tagger is unsure of."""
+    """Whether the first word of a hit is a title, an opener, or an article or preposition that the tagger is unsure of."""
     if word[0].startswith("M.") and word.end() < word.endpos:
         around = set(text[max(word.start() - 120, 0) : word.end() + 120].lower().split())
         return not around.isdisjoint(_french_only())
+    if word[1].lower() in words("names", "openers"):
+        return word.end() < word.endpos
     if word[1].lower() in words("names", "function_words") and len(word[1]) > 1 and word.end() < word.endpos:
         return hints.get(word.start(), 1.0) < _SURE
     return is_title(word[1])
@@ -56,6 +59,8 @@ def _french_only() -> frozenset[str]:
 
 
 def _grown_left(text: str, start: int, hints: Hints) -> int:
+    if maria := _MARIA.search(text, max(start - 6, 0), start):
+        start = maria.start()
     for _ in range(_MOST_WORDS):
         if not (match := _PREVIOUS.match(text[max(start - 40, 0) : start][::-1])):
             break
@@ -97,7 +102,8 @@ def _grown_right(text: str, end: int, hints: Hints) -> int:
 
 
 def _may_be_name(word: str) -> bool:
-    return word[0].isupper() and not is_title(word) and word.lower() not in words("names", "function_words")
+    is_filler = any(word.lower() in words("names", kind) for kind in ("function_words", "openers"))
+    return word[0].isupper() and not is_title(word) and not is_filler
 
 
 def _follows_a_capitalised_word(text: str, start: int) -> bool:

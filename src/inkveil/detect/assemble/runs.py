@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from inkveil.span import Span
 
 # Beside a word that passed, this share of the threshold is enough: most misses are the rest of something found.
-_NEIGHBOUR_SHARE = 0.4
+_NEIGHBOUR_SHARE = 0.8
 _NUMBER_LABELS = frozenset({"PHONE", "IBAN", "CARD", "ACCOUNT", "NATIONAL_ID", "PERSONAL_ID"})
 _SEPARATORS = frozenset(",;|:\"'")
 _SPACES = ("", " ", "  ")

@@ -16,6 +16,7 @@ _AGE_UNIT = re.compile(
     r"|ann[io]|enn[ei]|mes[ei]|settiman[ae]|giorni|años?|meses|semanas?|días)(?!\w)",
     re.IGNORECASE,
 )
+_ELIDED, _VOWEL = re.compile(r"\b(?:de|que) \Z"), re.compile("[aeiouâéèêîô]", re.IGNORECASE)
 _ADDRESS_GAP = re.compile(r" ?[,–·-]? ?\n?[ \t]{0,12}\(?")
 
 
@@ -75,6 +76,9 @@ def render(template: Template, lang: str, rng: Random) -> tuple[str, tuple[Span,
             piece, label = rng.choice(part.options), part.label
         else:
             piece, label = part, None
+        if lang == "fr" and label and _VOWEL.match(piece) and pieces and _ELIDED.search(pieces[-1]):
+            pieces[-1] = pieces[-1][:-2] + rng.choice("'’")
+            position -= 1
         if label and piece.strip():
             spans.append(Span(position + len(piece) - len(piece.lstrip()), position + len(piece.rstrip()), label))
         pieces.append(piece)
