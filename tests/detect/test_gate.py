@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -42,6 +43,14 @@ def tagged(example, source="tagger:balanced"):
         "Call «fetch_user|USERNAME»(x) in «worker.py|USERNAME», «LoginController|PERSON» or self.«owner|PERSON».",
         "class «Baker|PERSON»:\n    pass",
         "«Buongiorno|PERSON», «Ich|PERSON» und «them|PERSON»",
+        "«mongodb|PERSON»+srv://db.example.net and «redis|USERNAME»://cache",
+        "Order date: «03/14/1998|BIRTH_DATE», due «1999-04-02|BIRTH_DATE». He died on «4 May 1987|BIRTH_DATE».",
+        '{"releaseDate": "«1999-06-30|BIRTH_DATE»"} Fällig am «15.03.1999|BIRTH_DATE»',
+        "Date d'échéance : 30/«06/1999|BIRTH_DATE», fecha de pedido: «2 de mayo de 1997|BIRTH_DATE»",
+        "Use «AES-256|PERSONAL_ID», «SHA-512|SECRET», NIST «SP 800-171|PERSONAL_ID» and UNI EN «12464-1|ADDRESS».",
+        "a {«#ff0000|PERSONAL_ID»} b {#«00FF77|SECRET»} c {color: #«1A2B3C|PERSONAL_ID»} «#fafafa|USERNAME»",
+        '{"iat":«1716239022|NATIONAL_ID»,"exp": «1716242622|PHONE»}',
+        "A «30-year|AGE» mortgage, un bail de «9 ans|AGE», una condena de «12 años|AGE»",
     ],
 )
 def test_drops(example):
@@ -71,11 +80,36 @@ def test_drops(example):
         "«Wilson|PERSON». Disease is absent.",
         "See «ada_roth|PERSON».pdf from «Ada|PERSON»(sales) and «Ada|PERSON» «I|PERSON». «Roth|PERSON».",
         "Order no. «2024/17|CODE» of «3 May 2024|DATE» for «$500|QUANTITY»",
+        "Date of birth and admission: «03/14/1998|BIRTH_DATE»",
+        "Admitted: Ada Roth «03/14/1998|BIRTH_DATE». Order\n«03/14/1998|BIRTH_DATE»",
+        "Password: «AES-256|SECRET», member «#ff0012|PERSONAL_ID», see «#A12345|PERSONAL_ID»",
+        "«DIN 12345678|PERSONAL_ID» and «SP 482 KL|PERSONAL_ID»",
     ],
 )
 def test_keeps(example):
     text, spans = tagged(example)
     assert gate(text, spans) == spans
+
+
+@pytest.mark.parametrize(
+    ("example", "score", "stays"),
+    [
+        ("«2.14|IP»", 0.99, False),
+        ("«255.255.255.0|IP»", 0.99, False),
+        ("«127.0.0.1:8080|IP»", 0.99, False),
+        ("«203.0.113.7|IP»", 0.4, True),
+        ("«a4:5e:60:c2:19:7b|IP»", 0.4, True),
+        ("«02079460123|IP»", 0.4, True),
+        ("«Kundin|PERSONAL_ID»", 0.5, False),
+        ("«Kundin|PERSONAL_ID»", 0.95, True),
+        ("«QXZRT|PERSONAL_ID»", 0.5, True),
+        ("«14|PHONE»", 0.5, False),
+        ("«14|AGE»", 0.5, True),
+    ],
+)
+def test_a_form_that_rules_the_label_out(example, score, stays):
+    text, [span] = tagged(example)
+    assert bool(gate(text, [replace(span, score=score)])) == stays
 
 
 def test_spans_from_other_sources_are_not_judged():

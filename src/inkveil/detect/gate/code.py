@@ -14,6 +14,7 @@ _IDENTIFIER = re.compile(
       | __\w+__ | (?:E|ERR|ERROR|MAX|MIN|HTTP|DEFAULT)_[A-Z_]+""",
     re.VERBOSE,
 )
+_REST_OF_SCHEME = re.compile(r"(?:\+[a-z\d]{1,12})?://")
 _DECLARATION = re.compile(r"(?:^|\n)[ \t]*(?:def|class|import|function|struct|interface) \Z")
 _FIELD_NAME = re.compile(r"(?:user|first|last|full|given|family|display|sur)_?name|user_?id|password", re.IGNORECASE)
 
@@ -31,7 +32,7 @@ def is_identifier(page: Page, start: int, end: int) -> bool:
         text.startswith("()", end) or (("_" in word or "." in word) and word[0].islower())
     ):
         return not text.startswith(("(at)", "(@)"), end)
-    if _IDENTIFIER.fullmatch(word) or _FIELD_NAME.fullmatch(word):
+    if _REST_OF_SCHEME.match(text, end) or _IDENTIFIER.fullmatch(word) or _FIELD_NAME.fullmatch(word):
         return True
     return text.startswith(("(", ":", " {", "\n", ";"), end) and bool(
         _DECLARATION.search(text, max(0, start - 30), start)

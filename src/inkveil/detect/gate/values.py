@@ -3,6 +3,8 @@
 import re
 
 from inkveil.detect.gate.code import is_identifier
+from inkveil.detect.gate.dates import dates_another_event
+from inkveil.detect.gate.forms import has_operational_form, is_colour
 from inkveil.detect.rules.ages import is_length_of_time
 from inkveil.detect.rules.amounts import is_amount, number_end
 from inkveil.detect.rules.cued_values import prefix_cue
@@ -10,19 +12,12 @@ from inkveil.detect.rules.cues import OPERATIONAL, OWNERS, Cue, cues_after, cues
 from inkveil.detect.rules.page import Page, folded
 from inkveil.span import Span
 
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}")
-_TIMESTAMP = re.compile(
-    r"(?:\d{4}-\d\d-\d\d[t ])?(?<![\d:])[0-2]?\d:[0-5]\d(?::[0-5]\d(?:[.,]\d+)?)?(?:z|[+-]\d\d:?\d\d)?(?![\d:])"
-)
-_VERSION = re.compile(r"(?:\bv|(?<=[a-z])(?:==|>=))\d+(?:\.\d+){1,3}(?:-(?:rc|beta|alpha)[.\d]*)?")
-_PREFIXED = re.compile(r"\b(?:(?:ord|order|inv|sku|po|rma|txn|trk|cve|err|req|art|lot)[-_#]\d[\w-]*|1z[0-9a-z]{16}\b)")
-_DOSE = re.compile(r"\b\d{1,5}(?:[.,]\d+)? ?(?:mg|mcg|µg|ml|kg|mmol|mmhg|iu|ui)\b[/a-z]*")
-_PRICE = re.compile(r"[$€£] ?\d[\d.,]*|\d{1,6}(?:[.,]\d{2,3}){0,3} ?[$€£]")
 _LEADING_ZERO = re.compile(r"(?<![\d.,])0\d")
 # These read `Page.shape` backwards.
 _CODE_START = re.compile(r"(?:[aA0]|[-_./](?=[aA0]))*+")
 _MORE_GROUPS = re.compile(r"(?: 0{2,}+(?![aA]))*+")
 _FULL_NAME = re.compile(r"[ :(]{1,3}a++A (?:\.?a++|\.)A")
+_EARLIER_VERSION = re.compile(r"(?: a{1,4}){1,2} 0{1,3}(?:\.0{1,3}){3}")
 _NOT_PERSONAL = OPERATIONAL | {"other_date", "case", "phone_hint"}
 _LONGEST = 80
 
@@ -31,9 +26,13 @@ def is_operational_value(page: Page, span: Span) -> bool:
     start, end = span.start, span.end
     if end - start > _LONGEST or (span.label == "ADDRESS" and " " in page.shape[start:end]):
         return False
+    if span.label == "BIRTH_DATE" and span.source != "rule" and dates_another_event(page, span):
+        return True
+    if span.label == "IP" and _is_next_version(page, span):
+        return True
     if "0" not in page.shape[start:end] and span.label != "AGE":
         is_code = span.label != "SECRET" and not span.validated and is_identifier(page, start, end)
-        return is_code and not any(map(_is_personal, cues_before(page, start, 0)))
+        return (is_code or is_colour(page, span)) and not any(map(_is_personal, cues_before(page, start, 0)))
     # A tagger may have marked only the end of a code, whose cue stands before its start.
     code_start = start if span.source == "rule" else page.behind(_CODE_START, start, 40)
     if prefix_cue(page, code_start):
@@ -46,7 +45,8 @@ def is_operational_value(page: Page, span: Span) -> bool:
         return False
     if span.label == "AGE" and is_length_of_time(page, start, end):
         return True
-    return _is_measured(page, span, code_start) or _has_operational_form(page, span, cues)
+    near_personal_cue = any(cue.kind not in _NOT_PERSONAL for cue in cues)
+    return _is_measured(page, span, code_start) or has_operational_form(page, span, near_personal_cue=near_personal_cue)
 
 
 def _is_personal(cue: Cue) -> bool:
@@ -65,6 +65,8 @@ def _settles_it(page: Page, span: Span, start: int, cues: list[Cue]) -> bool:
         return cue.kind == "version" or "timestamp" in page.words_before(start, 24)
     if cue.numbered:
         return True
+    if span.source == "rule" and _outweighs_bare_cue(page, span, cue):
+        return False
     # "About my order, 020 7946 0382" and "Ada Price 020 7946 0382" do not give an order's number or a price.
     if not {",", "\n"}.isdisjoint(page.text[max(0, start - 3) : start]) or _follows_full_name(page, start):
         return False
@@ -72,6 +74,29 @@ def _settles_it(page: Page, span: Span, start: int, cues: list[Cue]) -> bool:
         is_code = span.label not in ("USERNAME", "SECRET", "ADDRESS")
         return is_code and all(other.kind in OPERATIONAL or other.kind == "holder" for other in cues)
     return True
+
+
+def _outweighs_bare_cue(page: Page, span: Span, cue: Cue) -> bool:
+    """Whether a rule's evidence beats an operational word that has no "no." or "ID" with it."""
+    if page.shape[span.start : span.end].isdigit() and not _LEADING_ZERO.match(page.text, span.start):
+        return False
+    if cue.kind == "thing" and (span.label == "NATIONAL_ID" or span.validated):
+        return True
+    is_ordinary = number_end(page, span.start) >= span.end and not _LEADING_ZERO.match(page.text, span.start)
+    return not is_ordinary and not folded("operational", "loose_cues").isdisjoint(page.words_before(span.start)[-1:])
+
+
+def _is_next_version(page: Page, span: Span) -> bool:
+    """The second in "version 2.4.1.7 to 2.5.0.1". An address that a version is sent to starts with another number."""
+    first = page.behind(_EARLIER_VERSION, span.start, 32)
+    if first == span.start or not folded("operational", "version_steps").issuperset(
+        page.words[first : span.start].split()
+    ):
+        return False
+    old, new = (page.plain[start : span.end].partition(".")[0] for start in (first, span.start))
+    if not new.isdecimal() or abs(int(new) - int(old)) > 1:
+        return False
+    return any(cue.kind == "version" for cue in cues_before(page, first, 0))
 
 
 def _follows_full_name(page: Page, start: int) -> bool:
@@ -87,16 +112,3 @@ def _is_measured(page: Page, span: Span, code_start: int) -> bool:
         return False
     end = number_end(page, start)
     return end >= span.end and is_amount(page, start, end)
-
-
-def _has_operational_form(page: Page, span: Span, cues: list[Cue]) -> bool:
-    patterns = [_VERSION, _PREFIXED]
-    if span.source == "rule":
-        patterns.append(_UUID)
-    elif all(cue.kind in _NOT_PERSONAL for cue in cues):
-        patterns += (_UUID, _TIMESTAMP, _DOSE)
-    if _PRICE.fullmatch(page.text, span.start, span.end):
-        return True
-    low, high = max(0, span.start - 36), span.end + 36
-    matches = (match for pattern in patterns for match in pattern.finditer(page.plain, low, high))
-    return any(match.start() <= span.start and span.end <= match.end() for match in matches)

@@ -18,6 +18,8 @@ _CLAUSE_END = re.compile(r"\s?(?:[,;!?)\n\r\"]|\.(?!\d)|$)")
 _AFTER_NAME = re.compile(r"(?: ,|\( )a++A[ -](?:a{2,3} )?(?:a++|\.)A")
 _NAME_AND_OF = re.compile(r" aa ,a++A")
 _SMALLER_UNIT = re.compile(r" ([a-z]{1,3}) (\d\d? )?([a-z]++)")  # "and 7 months", "y medio"
+# German "im 19. Jahrhundert" opens as English "im 19" does.
+_GERMAN_ORDINAL = re.compile(r"(?<=[Ii]m )\d+\.(?:[/-]| ?(?:und|bis|oder|[A-ZÄÖÜ][^\W\d]))")
 _FEW_YEARS = 10
 
 
@@ -42,11 +44,11 @@ def _words_by_unit() -> dict[str, _Words]:
 
 
 def _ends_with(words: list[str], phrases: frozenset[str]) -> bool:
-    return any(" ".join(words[-count:]) in phrases for count in (1, 2, 3))
+    return bool(words) and (words[-1] in phrases or " ".join(words[-2:]) in phrases or " ".join(words[-3:]) in phrases)
 
 
 def _starts_with(words: list[str], phrases: frozenset[str]) -> bool:
-    return any(" ".join(words[:count]) in phrases for count in (1, 2))
+    return bool(words) and (words[0] in phrases or " ".join(words[:2]) in phrases)
 
 
 def _age(start: int, end: int, score: float = CUED) -> Span:
@@ -58,7 +60,7 @@ def age_at(page: Page, start: int, cues: list[Cue]) -> Span | None:
     number = _NUMBER.match(page.plain, start, page.cell_end(start))
     if not number:
         return None
-    cued = any(cue.kind == "age" and not cue.gap for cue in cues)
+    cued = bool(cues) and any(cue.kind == "age" and not cue.gap for cue in cues)
     return _age_from_number(page, start, number.end(), cued, few=float(number[0].replace(",", ".")) <= _FEW_YEARS)
 
 
@@ -102,14 +104,13 @@ def _bare_age(page: Page, start: int, end: int, next_word: str, *, few: bool) ->
         *_, subject, verb = "", "", *page.words_before(start, 30)
         if subject in folded("ages", "people") and verb in folded("cues", "copulas"):
             return _age(start, end)
-    if few:
+    if few or _GERMAN_ORDINAL.match(page.text, start):
         return None
     opening, closing = page.text[max(0, start - 2) : start], page.text[end : end + 1]
     if opening + closing in (", ,", " ()") and page.behind(_AFTER_NAME, start, 50) < start:
         is_list = page.shape.startswith(", 0", end)
         return None if is_list else _age(start, end, SHAPE)
-    earlier = page.words_before(start, 20)
-    if earlier and page.shape[start - 2 : start] in ("a ", "A "):
+    if page.shape[start - 2 : start] in ("a ", "A ") and (earlier := page.words_before(start, 20)):
         turned = earlier[-1].startswith("turn") and next_word not in folded("numbers", "units")
         if (_ends_clause(page, end, next_word) or (turned and next_word)) and _ends_with(
             earlier, folded("ages", "before_number")

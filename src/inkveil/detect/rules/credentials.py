@@ -16,9 +16,12 @@ CREDENTIAL_KINDS = frozenset({*_SECRETS, *_LOGINS})
 FIELD_END = re.compile(r"[ *]{0,40}+(?:[\n\r|<\"',;&)}\t]|[.!](?!\S)|$)|  |(?<=\.) | [/-] | \w{1,20} ?[:=]")
 
 _QUOTED = re.compile(
-    r"\"([^\"\n]{1,200})\"|'([^'\n]{1,200})'(?!\w)|`([^`\n]{1,200})`|[“„«‘] ?([^\n“”»’]{1,200}?) ?[”“»’]"
+    r"\"((?:[^\"\n]|\"(?=\w)){1,200})\"|'((?:[^'\n]|''){1,200})'(?!\w)"
+    r"|`([^`\n]{1,200})`|[“„«‘] ?([^\n“”»’]{1,200}?) ?[”“»’]"
 )
 _BARE = re.compile(r"(?:[^\s<\"`]|<(?!/)){1,200}+")
+# A quote is part of a password unless it closes the string that the password stands in.
+_BARE_SECRET = re.compile(r"(?![\"`])(?:[^\s<\"`]|<(?!/)|[\"`](?=[^\s\"`.,;:)\]}<>/*|])){1,200}+")
 _NEXT_PARAMETER = re.compile(r"[&;,][a-zA-Z_][\w ]{1,30}=|/\w+=")
 _CODE = re.compile(
     r"[A-Za-z_][A-Za-z_.]{0,60}+[(\[](?:[\"')\]]|[a-z_]{1,30}[,.)\]=])|(?:self|this|args|os|req|config|settings|process)\.\w"
@@ -97,7 +100,7 @@ def _extent(text: str, start: int, limit: int, kind: str) -> tuple[int, int, boo
     """Start and end of the value at `start`, without its quotes or the sentence's punctuation, and if it is quoted."""
     if quoted := _QUOTED.match(text, start):
         return *quoted.span(quoted.lastindex or 0), True
-    bare = _BARE.match(text, start, limit)
+    bare = (_BARE_SECRET if kind == "password" else _BARE).match(text, start, limit)
     if not bare:
         return start, start, False
     parameter = _NEXT_PARAMETER.search(text, start, bare.end() + 24)

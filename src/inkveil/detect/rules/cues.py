@@ -41,6 +41,7 @@ class _Lexicon(NamedTuple):
     number_words: frozenset[str]
     number_endings: tuple[str, ...]
     links: frozenset[str]
+    known: frozenset[str]
 
 
 @cache
@@ -61,7 +62,8 @@ def _lexicon() -> _Lexicon:
         phrases.setdefault(last, []).insert(0, (earlier, kinds_of[phrase]))
     endings = ("identifikationsnummer", "nummer", "number", "kennung", "code", "num", "nr", "no", "id")
     links = folded("cues", "links", "copulas") | {"c"}
-    return _Lexicon(phrases, joined, folded("cues", "number_words"), endings, links)
+    number_words = folded("cues", "number_words")
+    return _Lexicon(phrases, joined, number_words, endings, links, links.union(phrases, number_words))
 
 
 def _compound_kinds(word: str, lexicon: _Lexicon) -> list[str] | None:
@@ -78,14 +80,17 @@ def read_cues(words: list[str], most_gap: int) -> list[Cue]:
     """The cues among some folded words for a value that follows them, nearest first."""
     lexicon = _lexicon()
     cues = []
+    known, endings = lexicon.known, lexicon.number_endings
     index, gap, numbered = len(words), 0, False
     while index and gap <= most_gap:
-        touching = index == len(words)
         index -= 1
         word = words[index]
-        kinds = None
+        if word not in known and not word.endswith(endings):
+            gap, numbered = gap + 1, False
+            continue
+        touching, kinds = index + 1 == len(words), None
         for earlier, phrase_kinds in lexicon.phrases.get(word, ()):
-            if not earlier or words[max(0, index - len(earlier)) : index] == earlier:
+            if not earlier or (words[index - 1] == earlier[-1] and words[:index][-len(earlier) :] == earlier):
                 kinds, index = phrase_kinds, index - len(earlier)
                 break
         if kinds is None:
@@ -96,7 +101,7 @@ def read_cues(words: list[str], most_gap: int) -> list[Cue]:
                 continue
             if word in lexicon.links:
                 continue
-            if word.endswith(lexicon.number_endings) and (kinds := _compound_kinds(word, lexicon)):
+            if word.endswith(endings) and (kinds := _compound_kinds(word, lexicon)):
                 numbered = True
         if kinds:
             numbered = numbered or word in lexicon.number_words or _follows_number_word(words, index, lexicon)
@@ -120,7 +125,8 @@ def _follows_number_word(words: list[str], index: int, lexicon: _Lexicon) -> boo
 
 def split_words(page: Page, start: int, end: int) -> list[str]:
     """The folded words of a stretch, with camel case taken apart."""
-    if "aA" not in page.shape[start:end] and "AAaa" not in page.shape[start:end]:
+    shape = page.shape[start:end]
+    if "aA" not in shape and "AAaa" not in shape:
         return page.words[start:end].split()
     cuts = [start, *(hump.start() for hump in _CAMEL_HUMP.finditer(page.shape, start, end)), end]
     return " ".join(page.words[cut:next_cut] for cut, next_cut in pairwise(cuts)).split()
@@ -134,11 +140,13 @@ def cues_before(page: Page, start: int, most_gap: int = 3) -> list[Cue]:
     if digit > 0 and start - digit < 9 and _COLUMN_INDEX.search(shape, max(0, digit - 2), start):
         digit = shape.rfind("0", low, digit)  # the "2" of "Phone 2:" or "CVV2:"
     if digit >= 0:
-        unit = _UNIT_OF_LAST_VALUE.match(shape, digit + 1, start)
+        unit = "/" in shape[digit : digit + 7] and _UNIT_OF_LAST_VALUE.match(shape, digit + 1, start)
         low = unit.end() if unit else digit + 1
-    if (column := page.column(start)) is not None:
+    if page.cells and (column := page.column(start)) is not None:
         low = max(low, *(shape.rfind(delimiter, low, start) for delimiter in "\n\r|,;\t"))
         return read_cues(split_words(page, low, start), most_gap) + ([Cue(column, 0, True, True)] if column else [])
+    if start - low < 2 and not shape[low:start].isalpha():
+        return []
     cues = read_cues(split_words(page, low, start), most_gap)
     if cues and (clause := _clause_start(page, low, start)) > low:
         cues = read_cues(split_words(page, clause, start), most_gap)
@@ -151,8 +159,10 @@ def _clause_start(page: Page, low: int, start: int) -> int:
     shape = page.shape
     if shape.endswith(("aaaaa. ", "aaaaa.\n"), 0, start) and not page.words.endswith(("nr  ", "no  "), 0, start):
         return start
-    for match in _BREAK.finditer(shape, low, start):
-        low = match.end()
+    stretch = shape[low:start]
+    if "." in stretch or "\n" in stretch or ";" in stretch or "!" in stretch or "?" in stretch:
+        for match in _BREAK.finditer(shape, low, start):
+            low = match.end()
     line = shape.rfind("\n", low, start)
     # A line with a key of its own takes no cue from the line above, unless that is its parent, as in "order:\n  id: 1".
     if line >= 0 and ":" in shape[line:start] and not shape[low:line].rstrip().endswith((":", "{")):

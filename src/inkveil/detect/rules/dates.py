@@ -50,13 +50,15 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str]]:
 def date_at(page: Page, digit: int) -> tuple[int, int] | None:
     """The date whose first digit is at `digit`."""
     plain = page.plain
+    if page.shape[digit : digit + 5] == "00000":
+        return None
     if match := NUMERIC_DATE.match(plain, digit):
         return match.span()
     if (following := _NEXT_WORD.match(plain, digit)) and following[1] in _months():
         match = _patterns()[0].match(plain, digit)
         if match and match["month"] in _months() and (match["year"] or _is_surely_month(page, *match.span("month"))):
             return digit, _with_short_year(page, match.end(), bool(match["year"]))
-    earlier = page.words[max(0, digit - 20) : digit].split()[-2:]
+    earlier = page.words[digit - 20 if digit > 20 else 0 : digit].rsplit(None, 2)[-2:]
     if earlier and not _months().isdisjoint(earlier):
         month = earlier[-1] if earlier[-1] in _months() else earlier[0]
         start = page.words.rfind(month, 0, digit)

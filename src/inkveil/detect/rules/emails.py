@@ -12,7 +12,9 @@ _LETTER = r"\w\u0300-\u036f\u0900-\u0dff"
 _LABEL = rf"[{_LETTER}][{_LETTER}-]{{0,62}}+"
 _DOMAIN = re.compile(rf"(?:{_LABEL}\.){{1,8}}(?P<top>xn--[a-z0-9-]{{2,59}}|[^\W\d_]{{2,24}}+)|\[[0-9.]{{7,15}}\]")
 _LOCAL_BACKWARDS = re.compile(rf'[{_LETTER}+-](?:[{_LETTER}.+%-]|[\'’&](?=\w))*+|"[\w .]{{1,64}}"')
-_AT_SIGN = re.compile(r"@(?<!@@)(?=[\w\[ ])")
+_AT_SIGN = re.compile(r"@(?<!@@)(?=[\w\[ \r\n])")
+_WRAP = re.compile(r"\r?\n[> ]{0,4}")
+_GAP_BACKWARDS = re.compile(r"[> ]{0,4}\n\r?| ")
 _HANDLE = re.compile(r"(?<![\w.@/\\$-])@[^\W\d][\w]{1,39}+(?:[.-]\w{1,30}+){0,3}+(?![\w(/={]| ?[{(=]['\"\w-]*[:{=])")
 _FILE_ENDINGS = frozenset(
     [
@@ -116,10 +118,25 @@ def at_sign_spans(page: Page) -> Iterator[Span]:
             start = at - len(local[0].partition("..")[0].rstrip("."))
             if (domain["top"] or "").lower() not in _FILE_ENDINGS and text[start:at] != "git":
                 yield found(start, domain.end(), "EMAIL", None, VALIDATED, "an e-mail address")
-        elif spelt := _spelt_address(page, at, at + 1):
+        elif spelt := _spelt_address(page, at, at + 1) or _broken_address(page, at):
             yield spelt
         elif not local and (handle := _HANDLE.match(text, at)) and not _is_code(page, *handle.span()):
             yield found(*handle.span(), "USERNAME", "handle", SHAPE, "a handle")
+
+
+def _broken_address(page: Page, at: int) -> Span | None:
+    """An address with a line break beside its "@", or a space before it."""
+    text = page.text
+    wrap = _WRAP.match(text, at + 1)
+    domain = _DOMAIN.match(text, wrap.end() if wrap else at + 1)
+    if not domain or (domain["top"] or "").lower() not in _COMMON_TOPS:
+        return None
+    end = at if wrap else page.behind(_GAP_BACKWARDS, at, 8)
+    local = _LOCAL_BACKWARDS.match(text[max(0, end - _REACH) : end][::-1])
+    # In "follow @example.org" the word before is no mailbox.
+    if not local or (not wrap and (local[0].isalpha() or local[0].isdigit())):
+        return None
+    return found(end - local.end(), domain.end(), "EMAIL", None, CUED, "an e-mail address with a break in it")
 
 
 def _is_code(page: Page, start: int, end: int) -> bool:

@@ -41,6 +41,8 @@ def with_opening(page: Page, digit: int) -> int:
 def run_end(page: Page, start: int, end: int) -> int:
     """Where the tokens end that may be one value with the one at `start:end`, as in "020 7946 0382"."""
     shape = page.shape
+    if shape[end : end + 2] in (" a", ". ", ", "):
+        return end
     previous_end = end
     for _ in range(_MOST_TOKENS):
         following = _NEXT_TOKEN.match(shape, end, start + _LONGEST_RUN)

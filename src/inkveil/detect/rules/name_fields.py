@@ -11,7 +11,6 @@ NAME_KINDS = frozenset({"name", "name_part", "holder", "username_hint"})
 _PERSONAL_KINDS = ("name_part", "birth", "age", "phone", "email", "national_id", "passport", "iban", "personal_id")
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f]){1,40}+(?:['’-][^\W\d_]{1,40}+){0,4}+(?:(?<!\w{5})\.)?")
 _NEXT_KEY = re.compile(r"\** ?[:=]")
-_COMPANY_FORMS = frozenset({"inc", "ltd", "llc", "plc", "corp", "gmbh", "ag", "sarl", "srl", "spa", "s a", "s l"})
 _MOST_WORDS = 8
 
 
@@ -19,6 +18,8 @@ def name_in_field(page: Page, start: int, limit: int, kind: str, *, is_label: bo
     """`is_label` is true for a key written for people, "Name:", which is seldom a thing's as `name:` is."""
     text = page.text
     words = _leading_words(text, start + (text[start] in "\"'"), limit)
+    while kind == "holder" and words and fold(words[0][0]) in folded("operational", "openers"):
+        words.pop(0)
     while len(words) > 1 and fold(words[0][0]) in folded("names", "titles"):
         words.pop(0)
     fills_field = bool(words and FIELD_END.match(text, words[-1].end()))
@@ -31,7 +32,9 @@ def name_in_field(page: Page, start: int, limit: int, kind: str, *, is_label: bo
     if kind == "name_part":
         return found(start, end, "PERSON", None, CUED, "the value of a field for a name")
     if kind == "name":
-        is_person = (is_label and len(words) > 1) or _has_personal_neighbour(page, start, end)
+        is_person = (is_label and len(words) > 1 and not _is_item(page, start, end)) or _has_personal_neighbour(
+            page, start, end
+        )
     else:
         is_person = len(words) > 1
     return found(start, end, "PERSON", None, SHAPE, "a name in a field") if fills_field and is_person else None
@@ -69,7 +72,16 @@ def _may_be_name(page: Page, words: list[re.Match[str]]) -> bool:
         return False
     if page.shape.startswith(("0", "_", "/", "@", ".a"), end) or is_code(page.text, start):
         return False
-    return fold(words[-1][0]) not in _COMPANY_FORMS
+    parts = value.split()
+    is_remark = not folded("operational", "remarks").isdisjoint(parts)
+    return not is_remark and folded("operational", "company_words").isdisjoint(parts[1:][-1:])
+
+
+def _is_item(page: Page, start: int, end: int) -> bool:
+    """Whether the field stands right under a word such as "Item", or right above a price or a quantity."""
+    return not folded("operational", "item_keys").isdisjoint(
+        page.words_before(start, 30)[-2:] + page.words[end : end + 30].split()[:1]
+    )
 
 
 @cache

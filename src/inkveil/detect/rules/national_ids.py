@@ -88,15 +88,22 @@ _SEPARATORS = re.compile(r"[\W_]+")
 _POSITIONS = {"0": "[0-9]", "A": "[a-z]", "X": "[a-z0-9]"}
 # As far as the letters that open a codice fiscale reach, spaces included.
 _LETTERS_BEFORE = 9
+_GAP = r"[ ./-]?"
+_GAP_OR_WRAP = r"(?:[ ./-]?\r?\n[> ]{0,4}|[ ./-])?"
+_LONGEST_WRITTEN = 40
+# A template this long that has letters does not fit by chance, so it needs no check.
+_TELLING_LENGTH = 12
 
 
 @cache
 def _schemes_with(digits: int) -> list[tuple[_Scheme, re.Pattern[str]]]:
-    def compiled(template: str) -> re.Pattern[str]:
-        body = r"[ ./-]?".join(_POSITIONS.get(position, position) for position in template)
-        return re.compile(rf"(?<![a-z0-9]){body}(?![a-z0-9])")
+    return [(scheme, _pattern(scheme.template, _GAP)) for scheme in _SCHEMES if digits in scheme.digits]
 
-    return [(scheme, compiled(scheme.template)) for scheme in _SCHEMES if digits in scheme.digits]
+
+@cache
+def _pattern(template: str, gap: str) -> re.Pattern[str]:
+    body = gap.join(_POSITIONS.get(position, position) for position in template)
+    return re.compile(rf"(?<![a-z0-9]){body}(?![a-z0-9])")
 
 
 def national_id(page: Page, start: int, end: int, digits: int, *, cued: bool, without: frozenset[str]) -> Span | None:
@@ -115,6 +122,24 @@ def national_id(page: Page, start: int, end: int, digits: int, *, cued: bool, wi
                 *match.span(), "NATIONAL_ID", scheme.subtype, CUED if cued else SHAPE, "a national ID's layout"
             )
     return best
+
+
+def scattered_national_id(page: Page, start: int, end: int, without: frozenset[str]) -> Span | None:
+    """After a cue, an ID of which `start:end` is only a part: small letters or a line break hid the rest."""
+    is_wrapped = "\n" in page.shape[end : end + 3]
+    for scheme in _SCHEMES:
+        has_letters = "A" in scheme.template
+        if scheme.subtype in without or not (has_letters or is_wrapped):
+            continue
+        low = max(0, start - _LETTERS_BEFORE) if scheme.template[0] == "A" else start
+        match = _pattern(scheme.template, _GAP_OR_WRAP).search(page.plain, low, start + _LONGEST_WRITTEN)
+        if not match or match.start() > start or match.end() <= end:
+            continue
+        if scheme.is_valid(compact(match[0])):
+            return found(*match.span(), "NATIONAL_ID", scheme.subtype, VALIDATED, "a national ID that passes its check")
+        if has_letters and len(scheme.template) >= _TELLING_LENGTH and page.shape.count("0", *match.span()) >= 7:
+            return found(*match.span(), "NATIONAL_ID", scheme.subtype, CUED, "a national ID's layout")
+    return None
 
 
 def compact(written: str) -> str:

@@ -3,7 +3,7 @@
 import ipaddress
 import re
 
-from inkveil.detect.rules.page import VALIDATED, Page, found
+from inkveil.detect.rules.page import CUED, VALIDATED, Page, found
 from inkveil.span import Span
 
 _OCTET = r"(?:25[0-5]|2[0-4]\d|[01]?\d?\d)"
@@ -17,6 +17,7 @@ _IPV6 = re.compile(
 )
 # Addresses that are the same on every machine, and netmasks.
 _NOBODYS = ("127.0.0.1", "0.0.0.0", "255.255.")
+_UNBROKEN_MAC = re.compile(r"[0-9a-f]{12}")
 _LONGEST = 46
 
 
@@ -40,6 +41,13 @@ def hex_address_at(page: Page, digit: int) -> Span | None:
             if match.start() <= digit < match.end() and _is_ipv6(match[0]):
                 return found(*match.span(), "IP", "ipv6", VALIDATED, "an IPv6 address")
     return None
+
+
+def unbroken_mac(page: Page, start: int, end: int) -> Span | None:
+    since_last_value = page.words_before(start, min(40, start - page.shape.rfind("0", max(0, start - 40), start)))
+    if not _UNBROKEN_MAC.fullmatch(page.plain, start, end) or {"mac", "bssid"}.isdisjoint(since_last_value):
+        return None
+    return found(start, end, "IP", "mac", CUED, "a MAC address next to a cue")
 
 
 def _is_ipv6(written: str) -> bool:

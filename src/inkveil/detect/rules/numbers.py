@@ -2,16 +2,15 @@
 
 import re
 
-from inkveil.detect.rules import ages, amounts, banking, dates, extents, network, phones
+from inkveil.detect.rules import ages, amounts, banking, dates, extents, network, phones, plates
 from inkveil.detect.rules.case_numbers import case_number_at
 from inkveil.detect.rules.cued_values import cued_value, prefix_cue
-from inkveil.detect.rules.cues import Cue, cues_after, cues_before
-from inkveil.detect.rules.national_ids import compact, national_id
+from inkveil.detect.rules.cues import Cue, cues_after, cues_before, is_operational
+from inkveil.detect.rules.national_ids import compact, national_id, scattered_national_id
 from inkveil.detect.rules.number_words import spoken_numbers
 from inkveil.detect.rules.page import CUED, SHAPE, Page, folded, found
 from inkveil.span import Span
 
-_FRENCH_PLATE = re.compile(r"[A-HJ-NP-TV-Z]{2}-\d{3}-[A-HJ-NP-TV-Z]{2}")
 _LIST_GAP = re.compile(r"[\"'*]*(?:[,;/] ?| / |,? ([a-z]{1,6})\.? )[\"'*]*")
 _MOST_DIGITS = 34
 _LONGEST_TOKEN = 64
@@ -52,7 +51,8 @@ class NumberScan:
             return end
         before = shape[digit - 1] if digit else " "
         start = max(floor, extents.token_start(page, digit)) if before in "aA-_/" else digit
-        if done := self._address_or_iban(start, digit, end):
+        is_plain = start == digit and end - digit < 7 and before == " " and shape[end : end + 1] in " ,)\n"
+        if (not is_plain or shape.endswith("AA ", 0, digit)) and (done := self._address_or_iban(start, digit, end)):
             return done
         if (before not in "aA" or digit - start >= 3) and (date := dates.date_at(page, digit)):
             return self._date(*date, token=(start, end))
@@ -60,7 +60,7 @@ class NumberScan:
             return done
         if end - start <= 2 and shape.startswith(":00", end):
             return end + (6 if shape.startswith(":00:00", end) else 3)
-        if start == digit and shape.endswith(("(", "+", "+ "), 0, start):
+        if start == digit and (before in "(+" or shape[start - 2 : start] == "+ "):
             start = extents.with_opening(page, digit)
         if start < self._failed_run_end:
             return end if end - start < 2 else self._fixed_layout(start) or self._whole(start, end, []) or end
@@ -70,7 +70,8 @@ class NumberScan:
         page, shape = self._page, self._page.shape
         if (end - digit >= 7 or shape.startswith("[.]", end)) and (done := self._take(network.ipv4_at(page, digit))):
             return done
-        may_be_hex = shape.startswith(":", end) or shape.endswith(":", 0, start) or 14 <= end - start <= 22
+        is_dotted = shape[end : end + 6 : 5] == ".." or (end - start == 9 and shape[start - 1] == ".")
+        may_be_hex = is_dotted or shape.startswith(":", end) or shape.endswith(":", 0, start) or 14 <= end - start <= 22
         if may_be_hex and (done := self._take(network.hex_address_at(page, digit))):
             return done
         if shape.endswith(("AA", "aa", "Aa", "AA ", "AA-"), 0, digit):
@@ -102,6 +103,8 @@ class NumberScan:
             end = extents.wrapped_end(page, start, end)
         if digits >= 4 and not (cues and not cues[0].gap):
             cues = self._inherited_cues(start, end) + cues + cues_after(page, end)
+        if cues and (done := self._by_cued_layout(start, end, cues)):
+            return done
         if start == digit and (done := self._age_or_part_date(start, cues)):
             return done
         if "CODE" in self._labels and (done := self._take(case_number_at(page, start, cues))):
@@ -121,6 +124,19 @@ class NumberScan:
             self._failed_run_end = end
         return self._whole(start, token_end, cues) or token_end
 
+    def _by_cued_layout(self, start: int, end: int, cues: list[Cue]) -> int:
+        """Values whose extent only their layout shows, once a cue has said which layout to try."""
+        for cue in cues:
+            if cue.kind == "national_id":
+                return self._take(scattered_national_id(self._page, start, end, self._without))
+            if cue.kind == "plate":
+                return self._take(plates.lower_case_plate(self._page, start, end))
+            if cue.kind == "ip":
+                return self._take(network.unbroken_mac(self._page, start, end))
+            if is_operational(cue):
+                break
+        return 0
+
     def _inherited_cues(self, start: int, end: int) -> list[Cue]:
         """In "SSNs 1… and 2…" the second value has the cue of the first."""
         if not self._last_cued or start - self._last_cued[0].end > 12:
@@ -134,9 +150,13 @@ class NumberScan:
 
     def _age_or_part_date(self, start: int, cues: list[Cue]) -> int:
         page = self._page
-        if "AGE" in self._labels and (done := self._take(ages.age_at(page, start, cues))):
+        if (
+            "AGE" in self._labels
+            and page.shape[start : start + 4] != "0000"
+            and (done := self._take(ages.age_at(page, start, cues)))
+        ):
             return done
-        if page.column(start) == "birth":
+        if page.cells and page.column(start) == "birth":
             return self._take(dates.birth_date(start, page.cell_end(start)))
         may_be_birth = cues[0].kind in ("birth", "holder") if cues else page.shape.startswith("0000 ", start)
         if may_be_birth and (span := dates.loose_birth_date(page, start, cues)):
@@ -197,9 +217,7 @@ class NumberScan:
         page = self._page
         if end - start >= 9 and "PHONE" in self._labels and (span := phones.uncued_phone(page, start, end)):
             return None if amounts.is_amount(page, start, end) else span
-        if _FRENCH_PLATE.fullmatch(page.text, start, end):
-            return found(start, end, "PERSONAL_ID", "plate", SHAPE, "the layout of a number plate")
-        return None
+        return plates.uncued_plate(page, start, end)
 
     def _add_repeats(self) -> None:
         text = self._page.text

@@ -102,7 +102,7 @@ class Page:
 
     def cell_end(self, position: int) -> int:
         """Where the table cell at a position ends, or else the text."""
-        if self.column(position) is None:
+        if not self.cells or self.column(position) is None:
             return len(self.text)
         return self.cells[bisect_right(self.cells, (position + 1,)) - 1][1]
 
@@ -117,7 +117,7 @@ class Page:
 
     def behind(self, pattern: re.Pattern[str], position: int, reach: int) -> int:
         """Where a match starts that ends at `position`, for a pattern written to read `shape` backwards."""
-        match = pattern.match(self.shape[max(0, position - reach) : position][::-1])
+        match = pattern.match(self.shape[position - reach if position > reach else 0 : position][::-1])
         return position - match.end() if match else position
 
 

@@ -15,6 +15,7 @@ _FIXED = re.compile(
 _EXTENSION = re.compile(r",? ?(?:x|ext\.?|extension|dw\.?|poste|int\.) ?\d{1,6}(?!\d)")
 _WRITTEN = re.compile(r"\(?\+?[\d\s>()./-]++(?:x\d{1,6})?")
 _DECIMALS = re.compile(r"(?<![\d.])\d\.\d+ -?\d\.\d")
+_MONTH_RANGE = re.compile(r"[01]\d[./-](?:19|20)\d\d[ -]{1,3}[01]?\d[./-](?:19|20)\d\d(?!\d)")
 _GROUPED = re.compile(
     r"""  \(?0[1-9]\d{0,4}\)?[ ./-].*                                        # with a trunk prefix
         | [6-9]\d\d([ .-])(?:\d\d\1\d\d\1\d\d) | [679]\d\d([ -])\d{3}\2\d{3} | 9\d([ .-])\d{3}\3\d\d\3\d\d  # Spain
@@ -57,7 +58,7 @@ def uncued_phone(page: Page, start: int, end: int) -> Span | None:
     if fixed_end := fixed_phone_at(page, start):
         return phone(start, max(end, fixed_end))
     written = page.plain[start:end]
-    if not has_phone_characters(written):
+    if not has_phone_characters(written) or _MONTH_RANGE.match(written):
         return None
     digits = "".join(filter(str.isdigit, written.partition("x")[0]))
     if written.startswith(("+", "(+")):

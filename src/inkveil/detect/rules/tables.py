@@ -37,7 +37,7 @@ def _text_cells(text: str) -> Iterator[Cell]:
     delimiter, offset, odd_lines = "", 0, 0
     for line, next_line in zip(lines, [*lines[1:], ""], strict=True):
         cells = _split(line, delimiter) if kinds and odd_lines <= _MOST_ODD_LINES else []
-        if _RULER.fullmatch(line):
+        if kinds and _RULER.fullmatch(line):
             kinds = [] if odd_lines else kinds
         elif cells and len(cells) == len(kinds) and (not odd_lines or _resumes_table(line, next_line)):
             odd_lines = 0
@@ -56,6 +56,8 @@ def _resumes_table(line: str, next_line: str) -> bool:
 
 
 def _header_delimiter(line: str, next_line: str) -> str:
+    if not ("," in next_line or "|" in next_line or ";" in next_line or "\t" in next_line or "  " in next_line):
+        return ""
     if header := _HEADER.fullmatch(line):
         return header[1] if header[1] in next_line else ""
     return " " if "  " in line and "  " in next_line and ":" not in line and _ALIGNED_HEADER.fullmatch(line) else ""

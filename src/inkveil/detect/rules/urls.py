@@ -7,7 +7,10 @@ from itertools import chain
 from inkveil.detect.rules.page import CUED, SHAPE, VALIDATED, Page, found
 from inkveil.span import Span
 
-_CREDENTIALS = re.compile(r"://([^\s:/@\"'<>\[]{0,128}+)(?::([^\s/\"'<>]{1,256}))?@(?=[\w\[])")
+# A password may hold a slash, unless it reads as a port and a path.
+_CREDENTIALS = re.compile(
+    r"://([^\s:/@\"'<>\[]{0,128}+)(?::([^\s/\"'<>]{1,256}|(?![\d${])[^\s@?\"'<>]{1,64}+))?@(?=[\w\[])"
+)
 _CURL_CREDENTIALS = re.compile(
     r"curl [^\n]{0,200}?(?:-u|--user) [\"']?([\w.@-]{1,64}+):(?=\S{0,64}\d)([^\s\"'`]{1,128}+)"
 )
@@ -17,10 +20,11 @@ _ANCHOR = re.compile(
 _START = re.compile(r"[aA0](?:[aA0+-]|\.(?!\.))*+")  # read backwards
 _REST = re.compile(r"[^\s<>\"`|\\^{}]*+")
 _PROFILE_WORDS = frozenset(
-    {"linkedin", "xing", "twitter", "instagram", "facebook", "reddit", "home", "users", "me", "x"}
+    {"linkedin", "xing", "twitter", "instagram", "facebook", "reddit", "home", "users", "me", "x", "u"}
 )
 _PROFILE = re.compile(
     r"(?:linkedin\.com/in/|xing\.com/profile/|(?:twitter|x|instagram|facebook)\.com/|reddit\.com/u(?:ser)?/|(?<=\bt\.)me/"
+    r"|(?<![\w./])u/(?=[a-z-]{3,}+[\d_])"
     r"|(?<![\w.]/)(?<=/)(?:home|users)/|(?<=:\\)users\\{1,2}|(?<=:\\\\)users\\{1,2})([\w][\w.-]{1,63}+)(?<!\.)"
 )
 _NOBODY = frozenset(
@@ -42,11 +46,13 @@ _NOBODY = frozenset(
         "login",
     ]
 )
+# ODBC puts real passwords in braces, so those with signs that no template has are not blanks.
+_PLACEHOLDER = re.compile(r"\$\{?[A-Z_]+\}?|\$[a-z_]+|\$?\{[^@;#]*\}|<.*>|\[[A-Za-z_ ]+\]|%\w+%|%s|[*xX•._-]+")
 
 
 def is_placeholder(value: str) -> bool:
     """A variable or a blank where a value would go: `${PASSWORD}`, `<token>`, `****`."""
-    return bool(re.fullmatch(r"\$\{?[A-Z_]+\}?|\$[a-z_]+|\$?\{\{?.*\}|<.*>|\[[A-Za-z_ ]+\]|%\w+%|%s|[*xX•._-]+", value))
+    return bool(_PLACEHOLDER.fullmatch(value))
 
 
 def credentials(page: Page) -> Iterator[Span]:
