@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-CASES = [json.loads(line) for line in (Path(__file__).parents[1] / "data" / "cases.jsonl").read_bytes().splitlines()]
+DATA = Path(__file__).parents[1] / "data"
 
 
 def places(value, text):
@@ -21,10 +21,20 @@ def passes(case, anonymizer):
     return not leaks and not any(places(value, text) & hidden for value in case["keep"])
 
 
-@pytest.mark.parametrize(("tier", "share"), [("fast", 0.8), ("balanced", 0.95), ("thorough", 0.85)])
-def test_hard_cases(shipped, tier, share):
-    failed = [case["id"] for case in CASES if not passes(case, shipped(tier))]
-    assert len(failed) <= (1 - share) * len(CASES), failed
+@pytest.mark.parametrize(
+    ("file", "tier", "share"),
+    [
+        ("cases", "fast", 0.85),
+        ("cases", "balanced", 0.95),
+        ("cases", "thorough", 0.85),
+        ("more_cases", "fast", 0.85),
+        ("more_cases", "balanced", 0.9),
+    ],
+)
+def test_hard_cases(shipped, file, tier, share):
+    cases = [json.loads(line) for line in (DATA / f"{file}.jsonl").read_bytes().splitlines()]
+    failed = [case["id"] for case in cases if not passes(case, shipped(tier))]
+    assert len(failed) <= (1 - share) * len(cases), failed
 
 
 @pytest.mark.parametrize(

@@ -11,6 +11,7 @@ from inkveil.detect.assemble.runs import accepted_runs
 from inkveil.detect.blocks import blocks_of
 from inkveil.detect.custom import CustomRules
 from inkveil.detect.gate import gate
+from inkveil.detect.gate.overhang import ExactValues
 from inkveil.detect.merge import union
 from inkveil.detect.normalize import Normalized, normalize
 from inkveil.detect.rules import find_rule_spans
@@ -78,8 +79,11 @@ class _Run:
             ruled, matched = self._apply_rules(block.text)
             for spans, thresholds in zip(found, settings, strict=True):
                 accepted = [span for span in ruled if span.score >= thresholds[span.label]]
-                for words in tagged:
-                    accepted += self._assemble(block.text, words, thresholds)
+                if tagged:
+                    self.stage = "gate"
+                    exact = ExactValues(block.text, [] if "gate" in self._without else union(accepted))
+                    for words in tagged:
+                        accepted += self._assemble(block.text, words, thresholds, exact)
                 self.stage = "union"
                 spans += block.placed(union(self._custom.without_allowed(block.text, accepted + matched)))
             for words in tagged:
@@ -114,13 +118,16 @@ class _Run:
         self.stage = "gate"
         return spans if not spans or "gate" in self._without else gate(text, spans)
 
-    def _assemble(self, text: str, words: list[Span], thresholds: Mapping[str, float]) -> list[Span]:
+    def _assemble(
+        self, text: str, words: list[Span], thresholds: Mapping[str, float], exact: ExactValues
+    ) -> list[Span]:
         self.stage = "assembler"
-        spans = accepted_runs(text, words, thresholds)
+        spans, hints = accepted_runs(text, words, thresholds), hints_of(words)
         if spans and "assemblers" not in self._without:
-            spans = assemble(text, spans, hints_of(words))
+            spans = assemble(text, spans, hints)
         # The gate judges whole values: half of a version number looks like something else.
-        return self._gate(text, spans)
+        self.stage = "gate"
+        return self._gate(text, [trimmed for span in spans if (trimmed := exact.trim(span, hints))])
 
     def _complete(self, normalized: Normalized, spans: list[Span], name_hints: Hints) -> list[Span]:
         text = normalized.text

@@ -35,6 +35,6 @@ def _belongs(label: str, link: str, group: str, hint: float) -> bool:
     if label not in _NUMBERS:
         return hint >= _FAINT or (label != "IP" and link != "." and not group.istitle())
     has_digit = not group.isalpha()
-    if link == "-":
+    if link == "-" or (link == "." and group.isdigit()):
         return has_digit or group.isupper()
     return hint >= _FAINT and (has_digit or (group.isupper() and len(group) <= 2))

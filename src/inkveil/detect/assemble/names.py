@@ -16,7 +16,8 @@ _POSSESSIVE = re.compile(r"(?<=\w\w)['’][sS]$")
 _NEXT = re.compile(rf"(-|['’]| )({_LETTERS}+)(?![\w@])(\.?)")
 # Matched against the reversed text before a name.
 _PREVIOUS = re.compile(rf"(-|['’]| ?\.| )({_LETTERS}+)(?![\w@])")
-_MARIA = re.compile(r"\bM\.?ª\.? ?$")  # the Spanish abbreviation, which taggers take for a title
+# Spanish short forms of given names, which taggers take for titles.
+_SHORT_FORM = re.compile(r"\b(?:M\.?ª\.?|(?:Fco|Fca|Fdo|Ant|Ma)\.) ?$")
 _LONGEST_GAP = 16
 
 
@@ -59,8 +60,8 @@ def _french_only() -> frozenset[str]:
 
 
 def _grown_left(text: str, start: int, hints: Hints) -> int:
-    if maria := _MARIA.search(text, max(start - 6, 0), start):
-        start = maria.start()
+    if short_form := _SHORT_FORM.search(text, max(start - 6, 0), start):
+        start = short_form.start()
     for _ in range(_MOST_WORDS):
         if not (match := _PREVIOUS.match(text[max(start - 40, 0) : start][::-1])):
             break

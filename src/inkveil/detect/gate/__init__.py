@@ -26,7 +26,8 @@ def gate(text: str, spans: Iterable[Span]) -> list[Span]:
     if values:
         page.cells = table_cells(text)
     dropped = {span for span in values if _is_misshapen(text, span) or is_operational_value(page, span)}
-    dropped.update(drop_false_names(page, [span for span in doubtful if span.label == "PERSON"]))
+    names = [span for span in doubtful if span.label == "PERSON"]
+    dropped.update(drop_false_names(page, names), (span for span in names if _is_misshapen(text, span)))
     return [span for span in spans if span not in dropped] if dropped else spans
 
 

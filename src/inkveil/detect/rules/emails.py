@@ -35,7 +35,7 @@ _FILE_ENDINGS = frozenset(
         "yml",
     ]
 )
-_CODE_WORDS = frozenset(
+CODE_WORDS = frozenset(
     [
         "param",
         "params",
@@ -142,7 +142,7 @@ def _broken_address(page: Page, at: int) -> Span | None:
 def _is_code(page: Page, start: int, end: int) -> bool:
     """A decorator, a documentation tag, or a command's "@file" argument."""
     name = page.plain[start + 1 : end]
-    if name in _CODE_WORDS or name.rpartition(".")[2] in _FILE_ENDINGS or page.is_in_code(start):
+    if name in CODE_WORDS or name.rpartition(".")[2] in _FILE_ENDINGS or page.is_in_code(start):
         return True
     return (
         page.text[end : end + 80]

@@ -17,6 +17,7 @@ _AGE_UNIT = re.compile(
     re.IGNORECASE,
 )
 _ELIDED, _VOWEL = re.compile(r"\b(?:de|que) \Z"), re.compile("[aeiouâéèêîô]", re.IGNORECASE)
+_SHORTEST_WORDING, _RECASED_SHARE = 10, 0.75
 _ADDRESS_GAP = re.compile(r" ?[,–·-]? ?\n?[ \t]{0,12}\(?")
 
 
@@ -66,6 +67,17 @@ class _Cast:
         return self._values[slot]
 
 
+def _in_case_of(template: Template, text: str, rng: Random) -> str:
+    """Whoever writes all else in lower case or capitals mostly writes names so too."""
+    wording = " ".join(p if isinstance(p, str) else p.options[0] for p in template.parts if not isinstance(p, Slot))
+    if sum(map(str.isalpha, wording)) < _SHORTEST_WORDING or rng.random() > _RECASED_SHARE:
+        return text
+    recased = (
+        text.upper() if wording.isupper() else text.lower() if wording.islower() and wording[0].isalpha() else text
+    )
+    return recased if len(recased) == len(text) else text
+
+
 def render(template: Template, lang: str, rng: Random) -> tuple[str, tuple[Span, ...]]:
     cast = _Cast(lang, rng)
     pieces, spans, position = [], [], 0
@@ -83,5 +95,5 @@ def render(template: Template, lang: str, rng: Random) -> tuple[str, tuple[Span,
             spans.append(Span(position + len(piece) - len(piece.lstrip()), position + len(piece.rstrip()), label))
         pieces.append(piece)
         position += len(piece)
-    text = "".join(pieces)
+    text = _in_case_of(template, "".join(pieces), rng)
     return text, _join(text, spans)

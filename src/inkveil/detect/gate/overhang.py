@@ -1,0 +1,49 @@
+"""Cut a tagger's span back where a rule knows exactly where the value ends."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Mapping
+from dataclasses import replace
+
+from inkveil.detect.rules.page import CUED
+from inkveil.span import Span
+
+_EXACT_LABELS = frozenset(
+    {"EMAIL", "PHONE", "IBAN", "CARD", "ACCOUNT", "NATIONAL_ID", "PERSONAL_ID", "USERNAME", "IP", "SECRET"}
+)
+_SURE = 0.9
+_WORD = re.compile(r"[^\W_]+")
+# After a value: the host of a URL, a port, or the next key. Before it: its own key.
+_SYNTAX_AFTER = re.compile(r"@[\w-]+(?:\.[\w-]+|/)|:\d{2,5}\b(?![.:]\w)|[&; ?][\w-]+=")
+_SYNTAX_BEFORE = re.compile(r"[^\d:=]+[:=] ?")
+
+
+class ExactValues:
+    """`ruled` are the rules' spans, sorted and apart."""
+
+    def __init__(self, text: str, ruled: list[Span]) -> None:
+        self._text = text
+        self._spans = [span for span in ruled if span.label in _EXACT_LABELS and span.score >= CUED]
+        self._starts, self._ends = [span.start for span in self._spans], [span.end for span in self._spans]
+
+    def trim(self, span: Span, hints: Mapping[int, float]) -> Span | None:
+        """What is left of `span`, or nothing if one rule's span holds all of that already."""
+        first, last = bisect_right(self._ends, span.start), bisect_left(self._starts, span.end) - 1
+        if first > last or span.label not in _EXACT_LABELS:
+            return span
+        text, start, end = self._text, span.start, span.end
+        low, high = self._starts[first], self._ends[last]
+        if start < low and (_SYNTAX_BEFORE.fullmatch(text, start, low) or self._is_prose(start, low, low - 1, hints)):
+            start = low
+        if end > high and (_SYNTAX_AFTER.match(text, high) or self._is_prose(high, end, high, hints)):
+            end = high
+        if first == last and low <= start and end <= high:
+            return None
+        return span if (start, end) == (span.start, span.end) else replace(span, start=start, end=end)
+
+    def _is_prose(self, start: int, end: int, seam: int, hints: Mapping[int, float]) -> bool:
+        """Plain words, set off by a space, that the tagger is not sure of."""
+        words = _WORD.finditer(self._text, start, end)
+        return self._text[seam] == " " and all(
+            word[0].isalpha() and not word[0].isupper() and hints.get(word.start(), 0.0) < _SURE for word in words
+        )
