@@ -72,6 +72,8 @@ def train_tagger(
         report(round_report)
     save_network(output, NETWORK, network, vocabulary, description, smoothing_factors(network, held_out))
     checkpoint.unlink()
+    if not any(work.iterdir()):
+        work.rmdir()
 
 
 def _start(base: str, sources: list[Source]) -> tuple[Network, Vocabulary]:

@@ -2,8 +2,9 @@
 
 from inkveil.detect.assemble.addresses import grow_address, join_addresses
 from inkveil.detect.assemble.hints import Hints
-from inkveil.detect.assemble.identifiers import IDENTIFIER_LABELS, grow_identifier
+from inkveil.detect.assemble.identifiers import grow_identifier
 from inkveil.detect.assemble.names import grow_name, join_names
+from inkveil.labels import IDENTIFIER_LABELS
 from inkveil.span import Span
 
 

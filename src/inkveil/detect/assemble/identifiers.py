@@ -3,10 +3,9 @@
 import re
 
 from inkveil.detect.assemble.hints import Hints, resized
+from inkveil.labels import NUMBER_LABELS
 from inkveil.span import Span
 
-_NUMBERS = frozenset({"PHONE", "IBAN", "CARD", "ACCOUNT", "NATIONAL_ID", "PERSONAL_ID"})
-IDENTIFIER_LABELS = _NUMBERS | {"EMAIL", "USERNAME", "IP", "SECRET"}
 _MOST_GROUPS = 8
 _FAINT = 0.03
 # Each reads the same forwards and backwards, so that one pattern grows both ends.
@@ -16,7 +15,7 @@ _REACH = 44
 
 
 def grow_identifier(text: str, span: Span, hints: Hints) -> Span:
-    pattern = _NUMBER_GROUP if span.label in _NUMBERS else _WORD_GROUP
+    pattern = _NUMBER_GROUP if span.label in NUMBER_LABELS else _WORD_GROUP
     start, end = span.start, span.end
     for _ in range(_MOST_GROUPS):
         group = pattern.match(text, end)
@@ -32,7 +31,7 @@ def grow_identifier(text: str, span: Span, hints: Hints) -> Span:
 
 
 def _belongs(label: str, link: str, group: str, hint: float) -> bool:
-    if label not in _NUMBERS:
+    if label not in NUMBER_LABELS:
         return hint >= _FAINT or (label != "IP" and link != "." and not group.istitle())
     has_digit = not group.isalpha()
     if link == "-" or (link == "." and group.isdigit()):

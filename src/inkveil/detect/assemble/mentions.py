@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from inkveil.detect.assemble.hints import Hints
-from inkveil.detect.assemble.identifiers import IDENTIFIER_LABELS
 from inkveil.detect.assemble.names import is_title
+from inkveil.labels import IDENTIFIER_LABELS
 from inkveil.languages import words
 from inkveil.span import Span
 
@@ -14,6 +14,7 @@ _WORD = re.compile(r"[^\W_]+")
 _NAME_SEED, _SURE_SEED, _VALUE_SEED = 0.6, 0.9, 0.6
 _ORDINARY_WORD_HINT = 0.08
 _SHORTEST_VALUE, _LONGEST_VALUE = 5, 64
+_LONGEST_LISTED_GAP = 100_000
 _SOURCE = "mention"
 _SAME_NAME = "the same name was found elsewhere in the text"
 _SAME_VALUE = "the same value was found elsewhere in the text"
@@ -55,8 +56,9 @@ class Mentions:
             return
         text, position = self._text, 0
         for start, end in (*((span.start, span.end) for span in self._found), (len(text), len(text))):
-            # Most gaps hold none, and this way of finding out needs no Python for each word.
-            if not triggers.isdisjoint(_WORD.findall(text[position:start].lower())):
+            # Most gaps hold none. This way of finding out needs no Python for each word, but memory for all.
+            is_long = start - position > _LONGEST_LISTED_GAP
+            if is_long or not triggers.isdisjoint(_WORD.findall(text[position:start].lower())):
                 for match in _WORD.finditer(text, position, start):
                     if (word := match[0].lower()) in triggers:
                         yield from self._values_at(match.start(), word)

@@ -42,7 +42,7 @@ def grow_name(text: str, span: Span, hints: Hints) -> Span | None:
 
 
 def _precedes_name(text: str, word: re.Match[str], hints: Hints) -> bool:
-    """Whether the first word of a hit is a title, an opener, or an article or preposition that the tagger is unsure of."""
+    """Whether the first word of a hit is a title, an opener, or a function word that the tagger is unsure of."""
     if word[0].startswith("M.") and word.end() < word.endpos:
         around = set(text[max(word.start() - 120, 0) : word.end() + 120].lower().split())
         return not around.isdisjoint(_french_only())

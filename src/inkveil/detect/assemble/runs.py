@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 
+from inkveil.labels import NUMBER_LABELS
 from inkveil.span import Span
 
 # Beside a word that passed, this share of the threshold is enough: most misses are the rest of something found.
 _NEIGHBOUR_SHARE = 0.8
-_NUMBER_LABELS = frozenset({"PHONE", "IBAN", "CARD", "ACCOUNT", "NATIONAL_ID", "PERSONAL_ID"})
 _SEPARATORS = frozenset(",;|:\"'")
 _SPACES = ("", " ", "  ")
 _CORE = re.compile(r"[^\W_](?:.*[^\W_])?[\u0300-\u036f]*", re.DOTALL)
@@ -44,7 +44,7 @@ def _continues(text: str, last: Span, word: Span) -> bool:
     at_separator = text[word.start] in _SEPARATORS or text[last.end - 1] in _SEPARATORS
     if last.label == word.label:
         return not at_separator or word.label == "ADDRESS" or (text[last.end - 1] != "|" and word.score > 0.5)
-    return not at_separator and (not gap or (last.label in _NUMBER_LABELS and word.label in _NUMBER_LABELS))
+    return not at_separator and (not gap or (last.label in NUMBER_LABELS and word.label in NUMBER_LABELS))
 
 
 def _tidied(text: str, run: list[Span]) -> Span | None:

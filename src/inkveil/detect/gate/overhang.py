@@ -6,11 +6,9 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from inkveil.detect.rules.page import CUED
+from inkveil.labels import IDENTIFIER_LABELS
 from inkveil.span import Span
 
-_EXACT_LABELS = frozenset(
-    {"EMAIL", "PHONE", "IBAN", "CARD", "ACCOUNT", "NATIONAL_ID", "PERSONAL_ID", "USERNAME", "IP", "SECRET"}
-)
 _SURE = 0.9
 _WORD = re.compile(r"[^\W_]+")
 # After a value: the host of a URL, a port, or the next key. Before it: its own key.
@@ -23,13 +21,13 @@ class ExactValues:
 
     def __init__(self, text: str, ruled: list[Span]) -> None:
         self._text = text
-        self._spans = [span for span in ruled if span.label in _EXACT_LABELS and span.score >= CUED]
+        self._spans = [span for span in ruled if span.label in IDENTIFIER_LABELS and span.score >= CUED]
         self._starts, self._ends = [span.start for span in self._spans], [span.end for span in self._spans]
 
     def trim(self, span: Span, hints: Mapping[int, float]) -> Span | None:
         """What is left of `span`, or nothing if one rule's span holds all of that already."""
         first, last = bisect_right(self._ends, span.start), bisect_left(self._starts, span.end) - 1
-        if first > last or span.label not in _EXACT_LABELS:
+        if first > last or span.label not in IDENTIFIER_LABELS:
             return span
         text, start, end = self._text, span.start, span.end
         low, high = self._starts[first], self._ends[last]

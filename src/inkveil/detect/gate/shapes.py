@@ -3,9 +3,9 @@
 import re
 
 from inkveil.detect.rules.emails import CODE_WORDS
+from inkveil.labels import NUMBER_LABELS
 from inkveil.span import Span
 
-_NUMBERS = frozenset({"PHONE", "IBAN", "CARD", "ACCOUNT", "NATIONAL_ID", "PERSONAL_ID"})
 _NETWORK_ADDRESS = re.compile(
     r"\d(?:\W{1,3}\d{1,3}){3}|::|[\da-f]{2}(?:[:.-][\da-f]{2,4}){2,}\b|[\da-f]{12}", re.IGNORECASE
 )
@@ -31,7 +31,7 @@ def cannot_be(text: str, span: Span) -> bool:
         if _NOBODYS_ADDRESS.fullmatch(value):
             return True
         return not _NETWORK_ADDRESS.search(value) and (len(_DIGIT.findall(value)) < 7 or not value.isalnum())
-    if span.label in _NUMBERS:
+    if span.label in NUMBER_LABELS:
         is_plain_word = value.isalpha() and not value.isupper()
         return (is_plain_word or len(value) < 3 or bool(_DECIMALS.fullmatch(value))) and span.score < _SURE
     return False
