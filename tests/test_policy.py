@@ -49,6 +49,7 @@ def test_files_saved_on_windows(tmp_path, encoding):
         ("version = 1\n[[patterns]]\nlabel = 'AGE'", "pattern 1 has no regex"),
         ("version = 1\n[[patterns]]\nlabel = 'AGE'\nregex = '(?<=a)b'", "no look-around"),
         ("threshold = 0.2", "version = 1"),
+        ('version = 1\ngate = "no"', "true or false"),
         ("version = 2", "has version 2"),
         ("version = 1\nthreshold = 30", "at most 1"),
         ("version = 1\nthreshold = nan", "at most 1"),
@@ -78,6 +79,11 @@ def test_deny_wins_over_allow_and_matches_whole_words():
 def test_a_pattern_that_backtracking_engines_never_finish():
     policy = Policy(patterns=(Pattern(name="nested", label="SECRET", regex="(q+)+z"),))
     assert masked(policy, "q" * 50_000 + " 😀\ud800 qqz").endswith("q 😀\ud800 [SECRET]")
+
+
+def test_the_gate_can_be_turned_off():
+    text = "Order no. 4111 1111 1111 1111"
+    assert (masked(Policy(), text), masked(Policy(gate=False), text)) == (text, "Order no. [CARD]")
 
 
 def test_repr_hides_the_lists():

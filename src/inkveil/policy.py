@@ -71,12 +71,15 @@ class Policy:
     allow: tuple[str, ...] = field(default=(), repr=False)
     deny: Mapping[str, tuple[str, ...]] = field(default_factory=dict, repr=False)
     patterns: tuple[Pattern, ...] = ()
+    gate: bool = True
     operators: Mapping[str, str] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
         custom = _strings(self.custom_labels, "custom_labels")
         if odd := [label for label in custom if not _LABEL_NAME.fullmatch(label)]:
             raise PolicyError(f"custom label {odd[0]!r} must be capitals, digits and underscores")
+        if not isinstance(self.gate, bool):
+            raise PolicyError("gate must be true or false")
         thresholds = _table(self.thresholds, "thresholds")
         checked = {
             "custom_labels": custom,
@@ -133,7 +136,7 @@ class Policy:
 
     def to_toml(self) -> str:
         """The file that `load` turns back into this policy."""
-        top = {"version": FORMAT, "labels": sorted(self.labels), "threshold": self.threshold}
+        top = {"version": FORMAT, "labels": sorted(self.labels), "threshold": self.threshold, "gate": self.gate}
         sections: list[tuple[str, Mapping[str, Any]]] = [
             ("", top | {"custom_labels": self.custom_labels, "allow": self.allow}),
             ("[thresholds]\n", dict(sorted(self.thresholds.items()))),

@@ -84,7 +84,9 @@ Threads = Annotated[
         rich_help_panel=_DETECTION,
     ),
 ]
-Device = Annotated[str, typer.Option(metavar="NAME", help="cpu or cuda.", rich_help_panel=_DETECTION)]
+Device = Annotated[
+    str, typer.Option(metavar="NAME", help="cpu, gpu, or a kind such as cuda.", rich_help_panel=_DETECTION)
+]
 
 
 def build_anonymizer(*, tier: Tier, models: list[Path] | None, **settings: Any) -> "inkveil.Anonymizer":

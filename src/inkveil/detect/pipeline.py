@@ -34,7 +34,8 @@ class Pipeline:
         self, policy: Policy, taggers: Sequence[Tagger], name_share: float = 1.0, without: frozenset[str] = frozenset()
     ) -> None:
         self.policy, self.taggers = policy, tuple(taggers)
-        self._name_share, self._without = name_share, without
+        self._name_share = name_share
+        self._without = without if policy.gate else without | {"gate"}
         self._custom = CustomRules(policy)
         self._thresholds = self.thresholds_at(policy.threshold)
 
