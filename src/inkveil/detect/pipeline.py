@@ -81,7 +81,7 @@ class _Run:
             for spans, thresholds in zip(found, settings, strict=True):
                 accepted = [span for span in ruled if span.score >= thresholds[span.label]]
                 if tagged:
-                    self.stage = "gate"
+                    self.stage = "union"
                     exact = ExactValues(block.text, [] if "gate" in self._without else union(accepted))
                     for words in tagged:
                         accepted += self._assemble(block.text, words, thresholds, exact)

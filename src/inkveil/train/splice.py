@@ -39,14 +39,19 @@ def spliced(windows: Sequence[Window], vocabulary: Vocabulary, rng: Random) -> l
 def _with_guest(host: Window, guest: Window, vocabulary: Vocabulary, rng: Random) -> list[Window]:
     cut = rng.choice([0, len(host.ids), *_sentence_starts(host, vocabulary)])
     parts = (host.part(slice(cut)), guest, host.part(slice(cut, None)))
-    ids, layouts, allowed, weights = (np.concatenate(column) for column in zip(*parts, strict=True))
+    whole = Window(
+        np.concatenate([part.ids for part in parts]),
+        np.concatenate([part.layouts for part in parts]),
+        np.concatenate([part.allowed for part in parts]),
+        np.concatenate([part.weights for part in parts]),
+    )
+    ids, layouts = whole.ids, whole.layouts
     end = cut + len(guest.ids)
     gap = rng.choice((_SPACE, _LINE_BREAK, _BLANK_LINE))
     for seam in (cut, end):
         if 0 < seam < len(ids):
             layouts[seam] += gap - layouts[seam] % GAP_KINDS
             layouts[seam - 1] += GAP_KINDS * ((gap != _SPACE) - layouts[seam - 1] // GAP_KINDS % 2)
-    whole = Window(ids, layouts, allowed, weights)
     if len(ids) <= WINDOW:
         return [whole]
     # What no longer fits becomes a window of its own, on the side away from the guest.

@@ -80,7 +80,8 @@ def _in_case_of(template: Template, text: str, rng: Random) -> str:
 
 def render(template: Template, lang: str, rng: Random) -> tuple[str, tuple[Span, ...]]:
     cast = _Cast(lang, rng)
-    pieces, spans, position = [], [], 0
+    pieces: list[str] = []
+    spans, position = [], 0
     for part in template.parts:
         if isinstance(part, Slot):
             piece, label = cast.fill(part), SLOT_LABELS[part.kind]
