@@ -13,14 +13,14 @@ TIERS: Final[dict[str, list[tuple[str, ...]]]] = {
     "rules": [],
     "fast": [("fast",)],
     "balanced": [("fast", "balanced")],
-    "thorough": [("balanced",), ("deep",)],
+    "thorough": [("fast", "balanced"), ("deep",)],
 }
 TaggerSource = Tagger | str | os.PathLike[str]
 
 
 def name_threshold_share(tier: str) -> float:
     """The share of the policy's threshold that a name has to reach."""
-    return 1 / 3 if tier == "thorough" else 1.0
+    return 0.25 if tier == "thorough" else 1.0
 
 
 def load_taggers(tier: str, sources: Sequence[TaggerSource] | None, *, device: str, threads: int) -> list[Tagger]:

@@ -86,6 +86,10 @@ def test_other_mentions_but_not_the_ordinary_word(marks, text, name, expected):
     assert masked(text, marks((name, "PERSON", 0.99))) == expected
 
 
+def test_whole_dates(marks):
+    assert masked("she gave 01/02/1985 twice", marks(("1985", "BIRTH_DATE", 0.8))) == "she gave [BIRTH_DATE] twice"
+
+
 def test_a_repeated_identifier_needs_its_cue_only_once(marks):
     text = "It is QX-4471. Again, slowly: qx-4471, not QX-44710."
     assert masked(text, marks((r"(?<=is )QX-4471", "PERSONAL_ID", 0.9))) == (

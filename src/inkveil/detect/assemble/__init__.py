@@ -2,7 +2,7 @@
 
 from inkveil.detect.assemble.addresses import grow_address, join_addresses
 from inkveil.detect.assemble.hints import Hints
-from inkveil.detect.assemble.identifiers import grow_identifier
+from inkveil.detect.assemble.identifiers import grow_date, grow_identifier
 from inkveil.detect.assemble.names import grow_name, join_names
 from inkveil.labels import IDENTIFIER_LABELS
 from inkveil.span import Span
@@ -20,6 +20,8 @@ def assemble(text: str, spans: list[Span], hints: Hints) -> list[Span]:
             address = grow_address(text, span)
             joined = grown and join_addresses(text, grown[-1], address)
             grown[len(grown) - bool(joined) :] = [joined or address]
+        elif span.label == "BIRTH_DATE":
+            grown.append(grow_date(text, span))
         else:
             grown.append(grow_identifier(text, span, hints) if span.label in IDENTIFIER_LABELS else span)
     return grown

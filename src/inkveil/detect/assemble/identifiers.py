@@ -11,6 +11,7 @@ _FAINT = 0.03
 # Each reads the same forwards and backwards, so that one pattern grows both ends.
 _NUMBER_GROUP = re.compile(r"([-./ ])([A-Za-z\d]{1,20})(?![^\W_])")
 _WORD_GROUP = re.compile(r"([-._+@]{1,2})([^\W_]{1,40})(?![^\W_])")
+_DATE = re.compile(r"(?<!\d)\d{1,4}([-./])\d\d?\1\d{1,4}(?!\d)")
 _REACH = 44
 
 
@@ -28,6 +29,14 @@ def grow_identifier(text: str, span: Span, hints: Hints) -> Span:
             break
         start -= group.end()
     return resized(span, start, end, "identifier")
+
+
+def grow_date(text: str, span: Span) -> Span:
+    """The whole of a date in figures."""
+    for date in _DATE.finditer(text, max(span.start - 8, 0), span.end + 9):
+        if date.start() < span.end and span.start < date.end():
+            return resized(span, min(span.start, date.start()), max(span.end, date.end()), "date")
+    return span
 
 
 def _belongs(label: str, link: str, group: str, hint: float) -> bool:

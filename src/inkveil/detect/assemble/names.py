@@ -8,7 +8,8 @@ from inkveil.languages import LANGUAGES, words, words_in
 from inkveil.span import Span
 
 _MOST_WORDS = 4
-_FAINT = 0.15  # a capitalised word beside a name needs only this much from the tagger
+# A capitalised word beside a name needs only this much from the tagger. One before it is more often a given name.
+_FAINT_BEFORE, _FAINT = 0.04, 0.15
 _SURE = 0.6
 _LETTERS = r"[^\W\d_]"
 _LEADING_WORD = re.compile(rf"({_LETTERS}+)(?:\.\s*|\s+|$)")
@@ -66,7 +67,7 @@ def _grown_left(text: str, start: int, hints: Hints) -> int:
         if not (match := _PREVIOUS.match(text[max(start - 40, 0) : start][::-1])):
             break
         link, word, word_start = match[1], match[2][::-1], start - match.end()
-        hinted = hints.get(word_start, 0.0) >= _FAINT
+        hinted = hints.get(word_start, 0.0) >= _FAINT_BEFORE
         if "." in link:  # "M." is the French title, unless the tagger thinks otherwise
             belongs = len(word) == 1 and word.isupper() and (hinted or word != "M")
             belongs = belongs and (hinted or link == "." or not _follows_a_capitalised_word(text, word_start))
