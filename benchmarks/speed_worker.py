@@ -22,8 +22,8 @@ class Inkveil:
     def one(self, text, lang):
         return self._anonymizer.detect(text)
 
-    def many(self, texts, lang):
-        return list(self._anonymizer.detect_many(texts))
+    def many(self, documents):
+        list(self._anonymizer.detect_many(text for _, text in documents))
 
 
 class Presidio:
@@ -45,8 +45,9 @@ class Presidio:
     def one(self, text, lang):
         return self._engine.analyze(text, language=lang)
 
-    def many(self, texts, lang):
-        return self._batch.analyze_iterator(texts, language=lang, batch_size=64)
+    def many(self, documents):
+        for lang, group in groupby(documents, key=lambda document: document[0]):
+            self._batch.analyze_iterator([text for _, text in group], language=lang, batch_size=64)
 
 
 def peak_megabytes():
@@ -59,8 +60,7 @@ def peak_megabytes():
 
 def measure(system, documents, prompts):
     cpu, wall = time.process_time(), time.perf_counter()
-    for lang, group in groupby(documents, key=lambda document: document[0]):
-        system.many([text for _, text in group], lang)
+    system.many(documents)
     cpu, wall = time.process_time() - cpu, time.perf_counter() - wall
     waits = []
     for lang, text in prompts:
