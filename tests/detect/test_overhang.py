@@ -7,6 +7,7 @@ from inkveil import Anonymizer
     ("text", "hit", "label", "score", "expected"),
     [
         ("Tel 020 7946 0382 evenings", "Tel.*evenings", "PHONE", 0.6, "Tel [PHONE] evenings"),
+        ("to IBAN GB33 BUKB 2020 1555 5555 55", "IBAN.*55", "IBAN", 0.6, "to IBAN [IBAN]"),
         ("ivo tamm@example.org", "ivo.*org", "EMAIL", 0.95, "[EMAIL]"),
         ("ivo@example.org 77", "ivo.*77", "EMAIL", 0.6, "[EMAIL]"),
         ("from 203.0.113.9:8443 again", "203.*443", "IP", 0.99, "from [IP]:8443 again"),

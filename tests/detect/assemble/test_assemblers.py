@@ -86,6 +86,11 @@ def test_other_mentions_but_not_the_ordinary_word(marks, text, name, expected):
     assert masked(text, marks((name, "PERSON", 0.99))) == expected
 
 
+@pytest.mark.parametrize(("word", "expected"), [("lautet", "sie lautet [ADDRESS]"), ("via", "sie [ADDRESS]")])
+def test_the_word_that_introduces_an_address_stays(marks, word, expected):
+    assert masked(f"sie {word} Mala 7", marks((word, "ADDRESS", 0.35), ("Mala 7", "ADDRESS", 0.99))) == expected
+
+
 def test_whole_dates(marks):
     assert masked("she gave 01/02/1985 twice", marks(("1985", "BIRTH_DATE", 0.8))) == "she gave [BIRTH_DATE] twice"
 

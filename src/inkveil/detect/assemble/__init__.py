@@ -17,7 +17,7 @@ def assemble(text: str, spans: list[Span], hints: Hints) -> list[Span]:
                 joined = grown and join_names(text, grown[-1], name)
                 grown[len(grown) - bool(joined) :] = [joined or name]
         elif span.label == "ADDRESS":
-            address = grow_address(text, span)
+            address = grow_address(text, span, hints)
             joined = grown and join_addresses(text, grown[-1], address)
             grown[len(grown) - bool(joined) :] = [joined or address]
         elif span.label == "BIRTH_DATE":

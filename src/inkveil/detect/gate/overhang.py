@@ -31,17 +31,24 @@ class ExactValues:
             return span
         text, start, end = self._text, span.start, span.end
         low, high = self._starts[first], self._ends[last]
-        if start < low and (_SYNTAX_BEFORE.fullmatch(text, start, low) or self._is_prose(start, low, low - 1, hints)):
+        if start < low and (
+            _SYNTAX_BEFORE.fullmatch(text, start, low)
+            or (text[low - 1] == " " and _is_prose(text, start, low, self._spans[first], hints))
+        ):
             start = low
-        if end > high and (_SYNTAX_AFTER.match(text, high) or self._is_prose(high, end, high, hints)):
+        if end > high and (
+            _SYNTAX_AFTER.match(text, high)
+            or (text[high] == " " and _is_prose(text, high, end, self._spans[last], hints))
+        ):
             end = high
         if first == last and low <= start and end <= high:
             return None
         return span if (start, end) == (span.start, span.end) else replace(span, start=start, end=end)
 
-    def _is_prose(self, start: int, end: int, seam: int, hints: Mapping[int, float]) -> bool:
-        """Plain words, set off by a space, that the tagger is not sure of."""
-        words = _WORD.finditer(self._text, start, end)
-        return self._text[seam] == " " and all(
-            word[0].isalpha() and not word[0].isupper() and hints.get(word.start(), 0.0) < _SURE for word in words
-        )
+
+def _is_prose(text: str, start: int, end: int, value: Span, hints: Mapping[int, float]) -> bool:
+    """Words that the tagger is not sure of. Capitals may be part of a code, unless a checksum shows it whole."""
+    return all(
+        word[0].isalpha() and (value.validated or not word[0].isupper()) and hints.get(word.start(), 0.0) < _SURE
+        for word in _WORD.finditer(text, start, end)
+    )
