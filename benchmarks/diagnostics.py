@@ -135,7 +135,7 @@ def calibration(sets):
         + "|--:" * len(bands)
         + "|"
     )
-    for tagger in load_taggers("thorough", None, device="cpu", threads=1):
+    for tagger in load_taggers("thorough", ["fast", "thorough"], device="cpu", threads=1):
         words = []
         for text, personal, annotated in (document for one in sets for document in one[::4]):
             for word in tagger.tag(text, frozenset(DEFAULT_LABELS)):

@@ -7,15 +7,13 @@ from operator import attrgetter
 from inkveil.labels import CONTEXT_LABELS
 from inkveil.span import Span
 
-_BY_PLACE = attrgetter("start", "end")
-
 
 def union(spans: Iterable[Span]) -> list[Span]:
     """Sorted spans that never overlap. Spans that merely touch stay apart."""
     merged: list[Span] = []
     group: list[Span] = []
     end = 0
-    for span in sorted(spans, key=_BY_PLACE):
+    for span in sorted(spans, key=attrgetter("start")):
         if group and span.start >= end:
             merged.append(_as_one(group, end))
             group = []
@@ -37,4 +35,4 @@ def _authority(span: Span) -> tuple[object, ...]:
     """Which member names a union. The last fields make the choice independent of order."""
     length = span.end - span.start
     weight = length * (span.score + (span.source == "rule"))
-    return span.validated, span.label not in CONTEXT_LABELS, weight, span.label, span.subtype or "", span.source
+    return span.validated, span.label not in CONTEXT_LABELS, weight, span.label, span.subtype or "", span.source, length

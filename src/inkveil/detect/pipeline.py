@@ -135,14 +135,17 @@ class _Run:
     def _complete(self, normalized: Normalized, spans: list[Span], name_hints: Hints) -> list[Span]:
         text = normalized.text
         self.stage = "union"
-        spans = union(spans)
+        spans[:] = union(spans)  # in place here and below: a dense text's spans take more memory than the text
         added = self._custom.denied(text)
         if spans and "mentions" not in self._without:
             self.stage = "assembler"
             mentions = list(Mentions(text, spans).find(name_hints))
             added += self._custom.without_allowed(text, self._gate(text, mentions))
         self.stage = "union"
-        return union(_in_original(normalized, span) for span in spans + added)
+        spans += added
+        for index, span in enumerate(spans):
+            spans[index] = _in_original(normalized, span)
+        return union(spans)
 
 
 def _in_original(normalized: Normalized, span: Span) -> Span:

@@ -1,5 +1,6 @@
 """What the assemblers share."""
 
+import sys
 from collections.abc import Iterable
 from dataclasses import replace
 
@@ -17,4 +18,4 @@ def resized(span: Span, start: int, end: int, whole: str) -> Span:
     if start == span.start and end == span.end:
         return span
     note = f"; assembled to the whole {whole}"
-    return replace(span, start=start, end=end, reason=span.reason.removesuffix(note) + note)
+    return replace(span, start=start, end=end, reason=sys.intern(span.reason.removesuffix(note) + note))

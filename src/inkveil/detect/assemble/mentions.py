@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 
 from inkveil.detect.assemble.hints import Hints
 from inkveil.detect.assemble.names import is_title
@@ -55,7 +56,7 @@ class Mentions:
         if not triggers:
             return
         text, position = self._text, 0
-        for start, end in (*((span.start, span.end) for span in self._found), (len(text), len(text))):
+        for start, end in chain(((span.start, span.end) for span in self._found), [(len(text), len(text))]):
             # Most gaps hold none. This way of finding out needs no Python for each word, but memory for all.
             is_long = start - position > _LONGEST_LISTED_GAP
             if is_long or not triggers.isdisjoint(_WORD.findall(text[position:start].lower())):
