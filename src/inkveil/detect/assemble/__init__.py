@@ -1,5 +1,7 @@
 """Stage 4: grow each hit to the whole value, and find its other mentions."""
 
+from collections.abc import Callable
+
 from inkveil.detect.assemble.addresses import grow_address, join_addresses
 from inkveil.detect.assemble.hints import Hints
 from inkveil.detect.assemble.identifiers import grow_date, grow_identifier
@@ -11,15 +13,19 @@ from inkveil.span import Span
 def assemble(text: str, spans: list[Span], hints: Hints) -> list[Span]:
     """`spans` are one tagger's, in order. Rules match whole values by themselves."""
     grown: list[Span] = []
+
+    def add(span: Span, join: Callable[[str, Span, Span], Span | None]) -> None:
+        if grown and (joined := join(text, grown[-1], span)):
+            grown[-1] = joined
+        else:
+            grown.append(span)
+
     for span in spans:
         if span.label == "PERSON":
             if name := grow_name(text, span, hints):
-                joined = grown and join_names(text, grown[-1], name)
-                grown[len(grown) - bool(joined) :] = [joined or name]
+                add(name, join_names)
         elif span.label == "ADDRESS":
-            address = grow_address(text, span, hints)
-            joined = grown and join_addresses(text, grown[-1], address)
-            grown[len(grown) - bool(joined) :] = [joined or address]
+            add(grow_address(text, span, hints), join_addresses)
         elif span.label == "BIRTH_DATE":
             grown.append(grow_date(text, span))
         else:
