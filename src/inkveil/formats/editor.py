@@ -1,0 +1,50 @@
+"""The one interface between a format and whatever is done to its text.
+
+A format is a function `rewrite(source, target, editor)`. It reads the binary file `source`, which can seek, hands all
+its text to the editor and, if the editor `writes`, writes the same file with the changes to `target`. It is run
+several times on one input, to find, to change, and then on its own output to check. So the same bytes must always
+give the same calls in the same order, whatever the editor answers.
+"""
+
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, BinaryIO, Protocol
+
+from inkveil.formats.options import FileOptions
+from inkveil.formats.segments import Change, Place, Segment
+
+
+class Editor(Protocol):
+    @property
+    def writes(self) -> bool:
+        """If false, there are no changes and `target` is thrown away, so the work of writing can be skipped."""
+        ...
+
+    @property
+    def options(self) -> FileOptions: ...
+
+    @property
+    def memo(self) -> dict[Hashable, Any]:
+        """Outlives the runs on one input. For what is costly to read twice, such as OCR by the picture's hash."""
+        ...
+
+    def edit(self, segments: Sequence[Segment]) -> Sequence[Sequence[Change]]:
+        """The changes for each segment. Segments of one call are read together, so give many, in reading order."""
+        ...
+
+    def nested(self, data: bytes, name: str, place: Place, *, kind: str | None = None) -> bytes | None:
+        """The changed bytes of a file inside this one, or None if it must be dropped.
+
+        Its format is `kind`, or else is told from `data` and `name`. If it cannot be read, `uninspectable` decides.
+        """
+        ...
+
+    def uninspectable(self, place: Place, cause: str) -> bool:
+        """Report a part that cannot be read. Blocks the file, or tells whether to keep (true) or drop the part."""
+        ...
+
+    def unpack(self, size: int) -> None:
+        """Count bytes about to be unpacked against the limit of the outermost file."""
+        ...
+
+
+Format = Callable[[BinaryIO, BinaryIO, Editor], None]

@@ -1,0 +1,39 @@
+"""The user's choices on how files are read."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Final
+
+from inkveil.errors import InputError, describe_unknown
+
+UNINSPECTABLE: Final = ("block", "drop", "keep")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class FileOptions:
+    """`columns` gives the label of each column or key that is masked whole. Those in `keep_columns` are never read."""
+
+    encoding: str | None = None
+    uninspectable: str = "block"
+    columns: Mapping[str, str] = field(default_factory=dict)
+    keep_columns: Collection[str] = ()
+
+    def __post_init__(self) -> None:
+        if self.uninspectable not in UNINSPECTABLE:
+            raise InputError(describe_unknown("choice for uninspectable parts", self.uninspectable, UNINSPECTABLE))
+        if isinstance(self.keep_columns, str):
+            raise InputError("keep_columns must be a list of names, even if there is only one")
+        object.__setattr__(self, "columns", {_folded(name): label for name, label in self.columns.items()})
+        object.__setattr__(self, "keep_columns", frozenset(map(_folded, self.keep_columns)))
+        if both := sorted(self.columns.keys() & set(self.keep_columns)):
+            raise InputError(f"the column {both[0]!r} is both forced and kept")
+
+    def label_of(self, heading: str) -> str | None:
+        return self.columns.get(_folded(heading)) if self.columns else None
+
+    def keeps(self, heading: str) -> bool:
+        return bool(self.keep_columns) and _folded(heading) in self.keep_columns
+
+
+def _folded(heading: object) -> str:
+    return str(heading).strip().casefold()
