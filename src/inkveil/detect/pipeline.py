@@ -16,6 +16,7 @@ from inkveil.detect.merge import union
 from inkveil.detect.normalize import Normalized, normalize
 from inkveil.detect.rules import find_rule_spans
 from inkveil.detect.tagger import Tagger
+from inkveil.detect.tiers import policy_for
 from inkveil.errors import BlockedError, InputError
 from inkveil.labels import CONTEXT_LABELS
 from inkveil.policy import Policy
@@ -33,6 +34,7 @@ class Pipeline:
     def __init__(
         self, policy: Policy, taggers: Sequence[Tagger], name_share: float = 1.0, without: frozenset[str] = frozenset()
     ) -> None:
+        policy = policy_for(policy, taggers)
         self.policy, self.taggers = policy, tuple(taggers)
         self._name_share = name_share
         self._without = without if policy.gate else without | {"gate"}

@@ -2,11 +2,13 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Final
 
 from inkveil.detect.tagger import Tagger
 from inkveil.errors import InputError, describe_unknown
+from inkveil.policy import Policy
 
 # Each tier's taggers, by the names of their networks. Two networks form a cascade.
 TIERS: Final[dict[str, list[tuple[str, ...]]]] = {
@@ -42,7 +44,7 @@ def load_taggers(tier: str, sources: Sequence[TaggerSource] | None, *, device: s
         if isinstance(source, Tagger):
             taggers.append(source)
         elif isinstance(source, str | os.PathLike):
-            taggers += _neural_taggers(source, device, threads)
+            taggers += _stored_taggers(source, device, threads)
         else:
             raise InputError(
                 f"a tagger is a model folder or has a method tag(text, labels), not {type(source).__name__}"
@@ -50,15 +52,26 @@ def load_taggers(tier: str, sources: Sequence[TaggerSource] | None, *, device: s
     return taggers
 
 
-def _neural_taggers(source: str | os.PathLike[str], device: str, threads: int) -> list[Tagger]:
+def policy_for(policy: Policy, taggers: Sequence[Tagger]) -> Policy:
+    """`policy`, also hiding the labels that the user has trained into `taggers`."""
+    added = {label for tagger in taggers for label in getattr(tagger, "custom_labels", ())} - policy.labels
+    return replace(policy, custom_labels=(*policy.custom_labels, *sorted(added))) if added else policy
+
+
+def _stored_taggers(source: str | os.PathLike[str], device: str, threads: int) -> list[Tagger]:
     # Imported here, so that tier `rules` and `--help` start without numpy and onnxruntime.
     from inkveil.detect.tagger import folder as folders
     from inkveil.detect.tagger.cascade import Cascade
     from inkveil.detect.tagger.network import Network
     from inkveil.detect.tagger.neural import NeuralTagger
+    from inkveil.detect.tagger.trained import RawTagger, TrainedTagger
 
-    shipped = TIERS.get(source) if isinstance(source, str) else None
+    # The command line gives a tier's name as a path; there, a model folder of that name comes first.
+    is_name = isinstance(source, str) or not Path(source, folders.MANIFEST).exists()
+    shipped = TIERS.get(os.fspath(source)) if is_name else None
     folder = folders.open_folder(folders.SHIPPED if shipped else Path(source))
+    if folder.format == folders.TRAINED_FORMAT:
+        return [TrainedTagger(RawTagger(folder, device=device, threads=threads))]
     groups = shipped or [(name,) for name in folder.networks]
     names = {name for group in groups for name in group}
     networks = {name: Network(folder, name, device=device, threads=threads) for name in names}

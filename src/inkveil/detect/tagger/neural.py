@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkveil.detect.tagger.cascade import Cascade
+from inkveil.detect.tagger.folder import ModelFolder
 from inkveil.detect.tagger.network import Network, Probabilities
 from inkveil.detect.tagger.vocabulary import Pieces
 from inkveil.span import Span
@@ -55,6 +56,10 @@ class NeuralTagger:
         ):
             if start < end:
                 yield Span(start, end, classes[index], None, min(score, 1.0), self._source, _REASON)
+
+
+def load(folder: ModelFolder, *, device: str, threads: int) -> NeuralTagger:
+    return NeuralTagger(Network(folder, next(iter(folder.networks)), device=device, threads=threads))
 
 
 @lru_cache(maxsize=64)

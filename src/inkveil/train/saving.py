@@ -1,0 +1,64 @@
+"""Write a model folder, so that a failed run leaves what was there before."""
+
+import json
+import shutil
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import inkveil
+from inkveil.detect.tagger.folder import MANIFEST, TRAINED_FORMAT, file_sum, seal_of
+from inkveil.errors import InputError
+
+
+def write_manifest(folder: Path, entries: Mapping[str, Any]) -> dict[str, Any]:
+    """`entries` has at least `kind` and `labels`. Every file in `folder` is listed with its sum."""
+    files = sorted(file for file in folder.rglob("*") if file.is_file() and file != folder / MANIFEST)
+    manifest = {"format": TRAINED_FORMAT, "inkveil": inkveil.__version__, **entries}
+    manifest["files"] = {file.relative_to(folder).as_posix(): file_sum(file) for file in files}
+    manifest["seal"] = seal_of(manifest)
+    (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="utf-8")
+    return manifest
+
+
+@contextmanager
+def staged_folder(output: Path) -> Iterator[Path]:
+    """An empty folder, whose content becomes `output` if the block ends well. The user's other files there stay."""
+    stale = _earlier_entries(output)
+    try:
+        output.resolve().parent.mkdir(parents=True, exist_ok=True)
+        holder = tempfile.TemporaryDirectory(prefix=f".{output.resolve().name}.", dir=output.resolve().parent)
+    except OSError as error:
+        raise InputError(f"{output}: cannot be written ({error.strerror})") from None
+    with holder:
+        folder = Path(holder.name, "new")
+        folder.mkdir()
+        yield folder
+        if not output.exists():
+            folder.rename(output)
+            return
+        # The manifest comes last, so that a half-replaced model fails its own check.
+        entries = sorted(folder.iterdir(), key=lambda entry: entry.name == MANIFEST)
+        for old in output.iterdir():
+            if old.name in stale or (folder / old.name).exists():
+                shutil.move(old, Path(holder.name, f"old-{old.name}"))
+        for entry in entries:
+            shutil.move(entry, output / entry.name)
+
+
+def _earlier_entries(output: Path) -> set[str]:
+    """What belongs to a model that was trained into `output` before."""
+    if output.exists() and not output.is_dir():
+        raise InputError(f"{output}: is a file, and the model needs a folder")
+    if not (output / MANIFEST).exists():
+        return set()
+    try:
+        manifest = json.loads((output / MANIFEST).read_bytes())
+        networks, entries = set(manifest.get("networks", ())), {name.partition("/")[0] for name in manifest["files"]}
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        raise InputError(f"{output}: holds a {MANIFEST} that is not a model's; choose a new folder") from None
+    if networks - {"tagger"}:
+        raise InputError(f"{output}: holds other networks; choose a new folder")
+    return entries
