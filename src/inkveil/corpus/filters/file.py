@@ -121,7 +121,7 @@ def _word_list(values: dict[str, Any], folder: Path) -> WordList:
     paths = [*([values.pop("path")] if "path" in values else []), *values.pop("paths", ())]
     words = checked_entries(enumerate(values.pop("words", ()), 1), "words, entry")
     for path in paths:
-        words += read_word_list(folder / os.path.expanduser(path))
+        words += read_word_list(folder / path)
     if not words:
         raise InputError("needs `words`, or the `path` of a file with one word or phrase a line")
     return WordList(words=tuple(sorted(set(words))), **values)
@@ -131,7 +131,7 @@ def _toxicity(values: dict[str, Any], folder: Path, models: bool) -> Toxicity:
     from inkveil.corpus.filters.toxicity import ToxicityModel
 
     if "model" in values:
-        values["model"] = str(folder / os.path.expanduser(values["model"]))
+        values["model"] = str(folder / values["model"])
     each = Toxicity(**values)
     return replace(each, digest=ToxicityModel.for_filter(each).digest) if models else each
 
@@ -141,7 +141,7 @@ def _huggingface(values: dict[str, Any], folder: Path, models: bool) -> HuggingF
 
     if "model" not in values:
         raise InputError("needs a model: its name on the Hugging Face hub, or a folder")
-    if (local := folder / os.path.expanduser(values["model"])).is_dir():
+    if (local := folder / values["model"]).is_dir():
         values["model"] = str(local)
     revision = values.pop("revision", None)
     each = HuggingFace(**values)
