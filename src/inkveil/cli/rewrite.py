@@ -1,0 +1,77 @@
+"""`inkveil rewrite`: have a model write the text anew, and check what it wrote."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from inkveil.cli import options, rewriters, secret
+from inkveil.cli.batch import Job
+from inkveil.cli.messages import say
+from inkveil.cli.rewriting import InPlace, Output, Rewriting
+from inkveil.cli.sources import select
+from inkveil.errors import BlockedError, InputError
+
+_CHECK = "Check"
+
+
+class Remedy(StrEnum):
+    MASK = "mask"
+    BLOCK = "block"
+
+
+def rewrite(
+    paths: options.Paths = None,
+    output: Output = None,
+    in_place: InPlace = False,
+    seq2seq: rewriters.Seq2SeqName = None,
+    llm: rewriters.LlmName = None,
+    prompt: rewriters.Prompt = None,
+    endpoint: rewriters.Url = None,
+    allow_remote: rewriters.AllowRemote = False,
+    timeout: rewriters.Timeout = 120.0,
+    retries: rewriters.Retries = 2,
+    concurrency: rewriters.Concurrency = 1,
+    max_tokens: rewriters.MaxTokens = None,
+    on_failure: Annotated[
+        Remedy, typer.Option(help="When a detected value survives, or a reply is unusable.", rich_help_panel=_CHECK)
+    ] = Remedy.MASK,
+    operator: Annotated[
+        str, typer.Option(metavar="NAME", help="How the check masks, as in `mask`.", rich_help_panel=_CHECK)
+    ] = "placeholder",
+    key_file: secret.KeyFile = None,
+    encoding: options.Encoding = None,
+    exclude: options.Exclude = None,
+    policy: options.PolicyName = "default",
+    tier: options.TierName = options.Tier.BALANCED,
+    model: options.Models = None,
+    lang: options.Lang = None,
+    threads: options.Threads = None,
+    device: options.Device = "cpu",
+) -> None:
+    """Pseudonymize prose with a seq2seq model or an LLM. No detected value gets through."""
+    from inkveil.rewrite.rewriter import Rewriter, describe_failures
+
+    choice = rewriters.Choice(seq2seq, llm, prompt, endpoint, allow_remote, timeout, retries, concurrency, max_tokens)
+    if bool(seq2seq) == bool(llm):
+        raise InputError("name one rewriter: --seq2seq DIR, --llm DIR, or --endpoint URL with --llm NAME")
+    selection = secret.protect(select(paths, exclude, output=output), output, None, key_file)
+    rewriting = Rewriting(selection, output=output, in_place=in_place, encoding=encoding)
+    key = secret.read_key(key_file)
+    anonymizer = options.build_anonymizer(
+        policy=policy, tier=tier, models=model, threads=threads, operator=operator, key=key
+    )
+    [chosen] = choice.load(device, threads).values()
+    rewriter = Rewriter(chosen, anonymizer, on_failure=on_failure.value)
+
+    def change(job: Job) -> tuple[bytes, int]:
+        try:
+            result = rewriter.rewrite(job.file.text, lang, progress=job.advance)
+        except BlockedError as error:
+            raise BlockedError(f"{job.source.name}: {error}") from None
+        if failures := describe_failures(result.survivors, result.faults):
+            say(f"warning: {job.source.name}: masked where the rewrite failed: {failures}")
+        # A model may change a text in which nothing was detected.
+        return job.file.encode(result.text), len(result.spans) or int(result.text != job.file.text)
+
+    rewriting.run(change, doing="Rewriting", done="rewrote")

@@ -1,0 +1,104 @@
+"""Post JSON to the one address that the user named, and to no other."""
+
+import ipaddress
+import json
+import re
+import time
+from http.client import HTTPException
+from typing import Any
+from urllib.error import HTTPError
+from urllib.parse import urlsplit
+from urllib.request import HTTPRedirectHandler, ProxyHandler, Request, build_opener
+
+from inkveil.errors import BlockedError, InputError
+
+_PATH = "/chat/completions"
+# Parsers disagree about the host of anything looser.
+_PLAIN_URL = re.compile(r"https?://(?:[A-Za-z0-9._-]+|\[[0-9A-Fa-f:.]+\])(?::[0-9]{1,5})?(?:[/?][!-~]*)?")
+_PASSING = frozenset({408, 409, 429, 500, 502, 503, 504, 529})
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.5, 60.0
+_LARGEST_ANSWER = 16 * 2**20
+
+
+class RejectedError(BlockedError):
+    """The endpoint answered with a status that trying again would not change."""
+
+    def __init__(self, message: str, status: int) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class _NoRedirects(HTTPRedirectHandler):
+    def redirect_request(self, *_arguments: Any, **_options: Any) -> None:
+        return None
+
+
+class Transport:
+    """Making one opens no connection and looks up no name."""
+
+    def __init__(self, url: str, *, allow_remote: bool, timeout: float, retries: int) -> None:
+        try:
+            parts = urlsplit(url)
+            is_plain = _PLAIN_URL.fullmatch(url) and parts.port != 0
+        except ValueError:
+            is_plain = False
+        if not is_plain:
+            # The URL is withheld, because it may hold a password.
+            raise InputError("the endpoint must be a URL like http://127.0.0.1:8080/v1, with no user or password")
+        if not 0 < timeout < float("inf") or retries < 0:
+            raise InputError("the time-out must be above zero, and the retries zero or more")
+        self.host = parts.netloc
+        self.is_local = _is_loopback(parts.hostname or "")
+        if not (self.is_local or allow_remote):
+            raise InputError(
+                f"the endpoint {self.host} is not on this machine, and would receive the raw text. "
+                "If that is what you want, pass --allow-remote (in Python, allow_remote=True)."
+            )
+        self.url = parts._replace(path=parts.path.rstrip("/").removesuffix(_PATH) + _PATH, fragment="").geturl()
+        self._opener = build_opener(ProxyHandler({} if self.is_local else None), _NoRedirects)
+        self._timeout, self._retries = timeout, retries
+
+    def post(self, body: object, headers: dict[str, str]) -> bytes:
+        """No error quotes the answer, which may repeat the text."""
+        data = json.dumps(body).encode()
+        for attempt in range(self._retries + 1):
+            pause = _FIRST_PAUSE * 2 ** min(attempt, 10)
+            try:
+                return self._exchange(Request(self.url, data, {"Content-Type": "application/json", **headers}))
+            except HTTPError as error:
+                error.close()
+                cause = f"answered with status {error.code}"
+                if error.code not in _PASSING:
+                    raise RejectedError(f"the endpoint {self.host} {cause}", error.code) from None
+                if (asked := error.headers.get("Retry-After", "")).isdecimal():
+                    pause = float(asked)
+            except (OSError, HTTPException) as error:
+                reason = getattr(error, "reason", error)
+                late = isinstance(reason, TimeoutError)
+                cause = f"took over {self._timeout:g} s" if late else f"gave no answer ({type(reason).__name__})"
+            if attempt < self._retries:
+                time.sleep(min(pause, _LONGEST_PAUSE))
+        raise BlockedError(f"the endpoint {self.host} {cause}; attempts: {self._retries + 1}")
+
+    def _exchange(self, request: Request) -> bytes:
+        # The socket's own time-out starts anew with every byte.
+        deadline = time.monotonic() + self._timeout
+        answer = bytearray()
+        with self._opener.open(request, timeout=self._timeout) as response:
+            while block := response.read1(2**16):
+                answer += block
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+                if len(answer) > _LARGEST_ANSWER:
+                    raise BlockedError(f"the endpoint {self.host} sent over {_LARGEST_ANSWER // 2**20} MB")
+            if response.length:
+                raise ConnectionResetError
+        return bytes(answer)
+
+
+def _is_loopback(host: str) -> bool:
+    """By its spelling alone: what another name resolves to may change."""
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
