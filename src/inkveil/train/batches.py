@@ -11,7 +11,7 @@ from torch import Tensor
 
 from inkveil.detect.tagger.vocabulary import END_ID, START_ID, Vocabulary
 from inkveil.detect.tagger.windows import WINDOW
-from inkveil.train.targets import Example, targets_of
+from inkveil.train.targets import CLASSES, Example, targets_of
 
 
 class Window(NamedTuple):
@@ -38,6 +38,7 @@ class Batch:
             self._layouts[row, 1:end] = window.layouts
             allowed[row, 1:end], weights[row, 1:end] = window.allowed, window.weights
         self.allowed, self.weights = torch.from_numpy(allowed), torch.from_numpy(weights)
+        self.targets: Tensor | None = None  # probabilities, which take the place of `allowed`
         self.size = sum(len(window.ids) for window in windows)
 
     @property
@@ -47,10 +48,12 @@ class Batch:
         return tuple(map(torch.from_numpy, (embeddings, vocabulary.shapes[ids], self._layouts, ids != 0)))
 
 
-def windows_of(examples: Iterable[Example], vocabulary: Vocabulary) -> Iterator[Window]:
+def windows_of(
+    examples: Iterable[Example], vocabulary: Vocabulary, classes: Sequence[str] = CLASSES, *, has_teacher: bool = False
+) -> Iterator[Window]:
     for example in examples:
         pieces = vocabulary.encode(example.text)
-        whole = Window(pieces.ids, pieces.layouts, *targets_of(example, pieces))
+        whole = Window(pieces.ids, pieces.layouts, *targets_of(example, pieces, classes, has_teacher=has_teacher))
         parts = -(-len(pieces) // WINDOW)
         for part in range(parts):
             yield whole.part(slice(part * len(pieces) // parts, (part + 1) * len(pieces) // parts))

@@ -8,9 +8,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from inkveil.errors import InputError, describe_unknown
+from inkveil.errors import InputError
 from inkveil.evaluate import Document, read_documents
-from inkveil.evaluate.readers.brat import is_brat
 from inkveil.labels import OUTSIDE
 from inkveil.train.aliases import output_label
 
@@ -24,6 +23,8 @@ class TrainingData:
 
     training: Sequence[Document]
     validation: Sequence[Document]
+    # The labels that the files had, and that were renamed.
+    renamed: frozenset[str] = frozenset()
 
     @cached_property
     def counts(self) -> Counter[str]:
@@ -52,34 +53,48 @@ def read_training_data(
     documents = read_labelled(path)
     held = read_labelled(validation) if validation else []
     known = {span.label for document in (*documents, *held) for span in document.spans}
-    for label in renames or {}:
-        # Only a near miss is refused, so that one list of renames can serve several data sets.
-        if label not in known and label.casefold() in {name.casefold() for name in known}:
-            raise InputError(f"--label: {describe_unknown('label', label, sorted(known))}")
+    changed = frozenset(known.intersection(renames or ()))
     documents, held = renamed(documents, renames or {}), renamed(held, renames or {})
     if not any(document.spans for document in documents):
         raise InputError(f"{path}: holds no labelled span to learn from")
     if validation:
         if not held:
             raise InputError(f"{validation}: holds no document with text")
-        return TrainingData(documents, held)
+        return TrainingData(documents, held, changed)
     try:
-        return split(documents, seed)
+        return replace(split(documents, seed), renamed=changed)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
 
 def read_labelled(path: Path) -> list[Document]:
     """The documents with text in whatever `eval` reads, or in a folder of such files."""
+    sets = [path] if _is_brat(path) else labelled_files(path)
+    return [document for one in sets for document in read_documents(one) if document.text.strip()]
+
+
+def labelled_files(path: Path) -> list[Path]:
+    """The files that `read_labelled` reads."""
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
-    files = [path]
-    if path.is_dir() and not is_brat(path):
-        files = sorted(file for file in path.iterdir() if Path(file.name.removesuffix(".gz")).suffix in _SUFFIXES)
-        files = [file for file in files if ".jsonl" in file.suffixes] or files
-        if not files:
-            raise InputError(f"{path}: holds no labelled file, such as JSON Lines, CoNLL or brat's .ann")
-    return [document for file in files for document in read_documents(file) if document.text.strip()]
+    if _is_brat(path):
+        annotations = sorted(path.rglob("*.ann")) if path.is_dir() else [path]
+        return [file for one in annotations for file in (one, one.with_suffix(".txt"))]
+    if not path.is_dir():
+        return [path]
+    visible = sorted(file for file in path.glob("[!.]*") if file.is_file())
+    files = [file for file in visible if Path(file.name.lower().removesuffix(".gz")).suffix in _SUFFIXES]
+    if not files:
+        raise InputError(
+            f"{path}: holds no labelled file, such as JSON Lines, CoNLL or brat's .ann. "
+            "docs/adapting.md shows how to label documents."
+        )
+    # Beside JSON Lines, another file is more likely a description of the data than more of it.
+    return [file for file in files if ".jsonl" in file.suffixes] or files
+
+
+def _is_brat(path: Path) -> bool:
+    return any(path.rglob("*.ann")) if path.is_dir() else path.suffix == ".ann"
 
 
 def renamed(documents: Iterable[Document], renames: Mapping[str, str]) -> list[Document]:

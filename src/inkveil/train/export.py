@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -34,12 +34,24 @@ def save_network(
         if set(manifest["networks"]) != {name} and not shared.items() <= manifest["files"].items():
             raise InputError(f"{path}: holds networks with another vocabulary; choose a new folder")
 
-    files = network_files(name)
-    contents.update(zip(files, export_graphs(network, files[0], smoothing or {}), strict=True))
+    contents |= network_graphs(name, network, CLASSES, smoothing or {})
     manifest["files"] |= {file: hashlib.sha256(content).hexdigest() for file, content in contents.items()}
-    manifest["networks"][name] = {"architecture": asdict(network.architecture), "classes": CLASSES, **training}
+    manifest["networks"][name] = network_entry(network, CLASSES) | dict(training)
     contents[MANIFEST] = (json.dumps(manifest, indent=1, ensure_ascii=False) + "\n").encode()
     write_files(path, contents)
+
+
+def network_graphs(name: str, network: Network, classes: Sequence[str], smoothing: Factors) -> dict[str, bytes]:
+    files = network_files(name)
+    if network.architecture.family == "foreign":
+        from inkveil.train.foreign import traced_graphs
+
+        return dict(zip(files, traced_graphs(network, files[0], classes), strict=True))
+    return dict(zip(files, export_graphs(network, files[0], smoothing, classes), strict=True))
+
+
+def network_entry(network: Network, classes: Sequence[str]) -> dict[str, Any]:
+    return {"architecture": asdict(network.architecture), "classes": classes}
 
 
 def write_files(path: Path, contents: Mapping[str, bytes]) -> None:
@@ -50,5 +62,7 @@ def write_files(path: Path, contents: Mapping[str, bytes]) -> None:
 
 
 def load_network(folder: ModelFolder, name: str) -> Network:
+    if folder.networks[name]["architecture"]["family"] == "foreign":
+        raise InputError(f"{folder.path}: was traced from another architecture; start again from its encoder")
     graph = (folder.path / network_files(name)[0]).read_bytes()
     return import_graph(graph, Architecture(**folder.networks[name]["architecture"]))

@@ -4,6 +4,7 @@ Weights use seven bits, scaled by column. Without VNNI, x86 adds pairs of uint8 
 2 x 255 x 63 fits where 2 x 255 x 127 does not, so no CPU can saturate. Activations are scaled for each window.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -17,13 +18,19 @@ from inkveil.train.smoothing import Factors
 from inkveil.train.targets import CLASSES
 
 WEIGHT_LIMIT = 63
-_CONTRIB = "com.microsoft"
+CONTRIB = "com.microsoft"
+
+
+def quantised(weight: NDArray[np.float32]) -> tuple[NDArray[np.int8], NDArray[np.float32]]:
+    scale = np.maximum(np.abs(weight).max(axis=0), np.float32(1e-8)) / WEIGHT_LIMIT
+    return np.ascontiguousarray(np.rint(weight / scale), dtype=np.int8), scale
 
 
 class _Graph:
     """Initialisers carry their PyTorch names, which is all that loading them back needs."""
 
-    def __init__(self, network: Network, smoothing: Factors, *, integer: bool) -> None:
+    def __init__(self, network: Network, smoothing: Factors, classes: Sequence[str], *, integer: bool) -> None:
+        self._classes = classes
         self.architecture = network.architecture
         self.integer = integer
         self._smoothing = smoothing
@@ -51,8 +58,7 @@ class _Graph:
         weight = self._state[f"{layer}.weight"].T
         if layer in self._smoothing:
             weight = weight * self._smoothing[layer][:, None]
-        scale = np.maximum(np.abs(weight).max(axis=0), np.float32(1e-8)) / WEIGHT_LIMIT
-        steps = np.ascontiguousarray(np.rint(weight / scale), dtype=np.int8)
+        steps, scale = quantised(weight)
         return self.constant(steps, f"{layer}.weight"), self.constant(scale, f"{layer}.scale")
 
     def quantize(self, value: str) -> tuple[str, str, str]:
@@ -65,7 +71,7 @@ class _Graph:
         if layer in self._smoothing:
             value = self.node("Mul", value, self.constant(1 / self._smoothing[layer], f"{layer}.input_scale"))
         if self.integer:
-            return self.node("DynamicQuantizeMatMul", value, steps, scale, "", bias, domain=_CONTRIB)
+            return self.node("DynamicQuantizeMatMul", value, steps, scale, "", bias, domain=CONTRIB)
         weight = self.node("Mul", self.node("Cast", steps, to=TensorProto.FLOAT), scale)
         return self.node("Add", self.node("MatMul", value, weight), bias)
 
@@ -95,8 +101,8 @@ class _Graph:
         ]
         output = describe("probabilities", TensorProto.FLOAT, ["length", self.architecture.classes])
         graph = helper.make_graph(self._nodes, "tagger", inputs, [output], list(self._initializers.values()))
-        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(_CONTRIB, 1)]
-        return helper.make_model(graph, opset_imports=opsets, ir_version=8, doc_string=" ".join(CLASSES))
+        opsets = [helper.make_opsetid("", 17), helper.make_opsetid(CONTRIB, 1)]
+        return helper.make_model(graph, opset_imports=opsets, ir_version=8, doc_string=" ".join(self._classes))
 
 
 def _transformer(graph: _Graph) -> onnx.ModelProto:
@@ -110,12 +116,12 @@ def _transformer(graph: _Graph) -> onnx.ModelProto:
         if graph.integer:
             values, value_scale, zero = graph.quantize(hidden)
             inputs = (values, steps, bias, value_scale, scale, "", zero)
-            attended = graph.node("QAttention", *inputs, domain=_CONTRIB, num_heads=heads)
+            attended = graph.node("QAttention", *inputs, domain=CONTRIB, num_heads=heads)
         else:
             weight = graph.node("Mul", graph.node("Cast", steps, to=TensorProto.FLOAT), scale)
-            attended = graph.node("Attention", hidden, weight, bias, domain=_CONTRIB, num_heads=heads)
+            attended = graph.node("Attention", hidden, weight, bias, domain=CONTRIB, num_heads=heads)
         hidden = graph.add_and_norm(graph.linear(attended, f"{layer}.mix"), hidden, f"{layer}.mix_norm")
-        inner = graph.node("Gelu", graph.linear(hidden, f"{layer}.up"), domain=_CONTRIB)
+        inner = graph.node("Gelu", graph.linear(hidden, f"{layer}.up"), domain=CONTRIB)
         hidden = graph.add_and_norm(graph.linear(inner, f"{layer}.down"), hidden, f"{layer}.down_norm")
     return graph.finish(graph.node("Squeeze", hidden, first_axis))
 
@@ -130,7 +136,7 @@ def _convolutional(graph: _Graph) -> onnx.ModelProto:
 
     def product(values: str, value_scale: str, zero: str, layer: str, bias: str = "") -> str:
         steps, scale = graph.matrix(layer)
-        return graph.node("MatMulIntegerToFloat", values, steps, value_scale, scale, zero, "", bias, domain=_CONTRIB)
+        return graph.node("MatMulIntegerToFloat", values, steps, value_scale, scale, zero, "", bias, domain=CONTRIB)
 
     if graph.integer:  # the table's rows are integers already
         one, zero = graph.constant(np.array(1, np.float32)), graph.constant(np.array(128, np.uint8))
@@ -151,14 +157,20 @@ def _convolutional(graph: _Graph) -> onnx.ModelProto:
     return graph.finish(hidden)
 
 
-def export_graphs(network: Network, file_name: str, smoothing: Factors) -> tuple[bytes, bytes]:
+def export_graphs(
+    network: Network, file_name: str, smoothing: Factors, classes: Sequence[str] = CLASSES
+) -> tuple[bytes, bytes]:
     """The int8 graph, to be saved as `file_name`, and a floating-point one for GPUs, which have no such kernels.
 
     The second points at the first file's weight bytes instead of holding a copy.
     """
     build = _transformer if network.architecture.family == "transformer" else _convolutional
-    integer = build(_Graph(network, smoothing, integer=True)).SerializeToString()
-    floating = build(_Graph(network, smoothing, integer=False))
+    integer, floating = (build(_Graph(network, smoothing, classes, integer=choice)) for choice in (True, False))
+    return sharing_weights(integer, floating, file_name)
+
+
+def sharing_weights(graph: onnx.ModelProto, floating: onnx.ModelProto, file_name: str) -> tuple[bytes, bytes]:
+    integer = graph.SerializeToString()
     for tensor in floating.graph.initializer:
         if tensor.data_type == TensorProto.INT8:
             place = {"location": file_name, "offset": integer.index(tensor.raw_data), "length": len(tensor.raw_data)}

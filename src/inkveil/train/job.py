@@ -33,6 +33,7 @@ class Progress:
     loss: float | None = None
     validation_loss: float | None = None
     validation_f1: float | None = None
+    part: str = ""  # which network, where a kind trains several
 
 
 class Budget:
@@ -65,3 +66,5 @@ class Job:
     work: Path
     budget: Budget
     report: Callable[[Progress], None]
+    # Told what share of the whole is done, as often as the kind likes.
+    advance: Callable[[float], None] = lambda _share: None

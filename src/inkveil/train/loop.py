@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from math import isfinite
 from pathlib import Path
+from statistics import fmean
 
 import torch
 from torch import Tensor
@@ -11,7 +13,7 @@ from inkveil.errors import InputError
 from inkveil.textio import atomic_output
 from inkveil.train.batches import Batch
 from inkveil.train.networks import Network
-from inkveil.train.targets import PERSONAL
+from inkveil.train.targets import PERSONAL_OR_OWN
 
 _WARM_UP = 0.04
 _HOLD = 0.4  # the share of the run after which the rate falls to zero
@@ -54,10 +56,24 @@ def _surprise(log_probabilities: Tensor, allowed: Tensor) -> Tensor:
     return -log_probabilities.masked_fill((allowed[..., None] >> classes) & 1 == 0, -1e4).logsumexp(-1)
 
 
+def _divergence(log_probabilities: Tensor, targets: Tensor) -> Tensor:
+    """The counterpart of `summed_loss` for targets that are probabilities."""
+    losses = (targets.xlogy(targets) - targets * log_probabilities).sum(-1) / 2
+    for side in (PERSONAL_OR_OWN, ~PERSONAL_OR_OWN):
+        mask = torch.tensor([side], device=targets.device)
+        share = (targets * ((mask >> torch.arange(targets.shape[-1], device=targets.device)) & 1)).sum(-1)
+        losses = losses + share.xlogy(share) + share * _surprise(log_probabilities, mask)
+    return losses
+
+
 def summed_loss(logits: Tensor, batch: Batch, outside_prior: float = 0.0) -> Tensor:
     """The loss over all classes, plus that of the one question that decides a leak: personal or not."""
     log_probabilities, allowed = logits.log_softmax(-1), batch.allowed.to(logits.device)
-    sides = (allowed & PERSONAL != 0) * PERSONAL + (allowed & ~PERSONAL != 0) * ~PERSONAL
+    if batch.targets is not None:
+        losses = _divergence(log_probabilities, batch.targets.to(logits.device))
+        return (losses * batch.weights.to(logits.device)).sum()
+    hidden = PERSONAL_OR_OWN
+    sides = (allowed & hidden != 0) * hidden + (allowed & ~hidden != 0) * ~hidden
     losses = _surprise(log_probabilities, allowed) / 2 + _surprise(log_probabilities, sides)
     losses = losses - outside_prior * log_probabilities[..., 0] * ((allowed & 1 == 1) & (allowed > 1))
     return (losses * batch.weights.to(logits.device)).sum()
@@ -76,15 +92,24 @@ def fit(
     schedule: Schedule,
     checkpoint: Path,
     fingerprint: str,
+    *,
+    time_spent: Callable[[], float] = lambda: 0.0,
+    on_step: Callable[[float], None] = lambda _done: None,
 ) -> Iterator[RoundReport]:
-    """Train `network` in place. `fingerprint` names the data and settings, so that no other run is resumed."""
+    """Train `network` in place. `fingerprint` names the data and settings, so that no other run is resumed.
+
+    `time_spent` gives the share of a time limit that is gone. The rate falls with it, so a short run also ends well.
+    """
     network.to(training_device())
     optimizer = _optimizer(network, schedule)
     peaks = [group["lr"] for group in optimizer.param_groups]
     losses: list[float] = []
     best = None
     if checkpoint.exists():
-        state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+        try:
+            state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+        except Exception:
+            raise InputError(f"{checkpoint}: is damaged; delete it to start again") from None
         if state["fingerprint"] != fingerprint:
             raise InputError(f"{checkpoint}: is from a run with other data or settings; delete it to start again")
         network.load_state_dict(state["network"])
@@ -92,11 +117,15 @@ def fit(
         losses, best = state["losses"], state["best"]
 
     while len(losses) < schedule.rounds and not _stalled(losses, schedule.patience):
-        batches, total = batches_of_round(len(losses)), 0.0
+        if losses and time_spent() >= 1:
+            break
+        batches, step_losses = batches_of_round(len(losses)), list[float]()
         torch.manual_seed(len(losses))  # so that a resumed run draws what an unbroken one would
         network.train()
         for step, batch in enumerate(batches):
-            done = (len(losses) + (step + 0.5) / len(batches)) / schedule.rounds
+            done = min(max((len(losses) + (step + 0.5) / len(batches)) / schedule.rounds, time_spent()), 1.0)
+            if step and done == 1:
+                break
             for group, peak in zip(optimizer.param_groups, peaks, strict=True):
                 group["lr"] = peak * min(done / _WARM_UP, 1.0, (1 - done) / (1 - _HOLD))
             loss = summed_loss(logits_of(network, batch), batch, _OUTSIDE_PRIOR) / batch.size
@@ -104,15 +133,18 @@ def fit(
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
-            total += loss.item()
+            step_losses.append(loss.item())
+            on_step(done)
         network.eval()
         losses.append(mean_loss(network, validation))
+        if not isfinite(losses[-1]):
+            raise InputError("training diverged; try a lower --learning-rate")
         if schedule.patience and losses[-1] == min(losses):
             best = {name: tensor.clone() for name, tensor in network.state_dict().items()}
         state = {"network": network.state_dict(), "optimizer": optimizer.state_dict(), "losses": losses, "best": best}
         with atomic_output(checkpoint) as file:
             torch.save(state | {"fingerprint": fingerprint}, file)
-        yield RoundReport(len(losses), schedule.rounds, total / len(batches), losses[-1])
+        yield RoundReport(len(losses), schedule.rounds, fmean(step_losses), losses[-1])
     if best is not None:
         network.load_state_dict(best)
     network.cpu()

@@ -57,13 +57,19 @@ class Mixture:
 
     def examples(self, number: int) -> Iterator[Example]:
         rng = Random(f"{self._seed} {number}")
+        yield from self.real(number, rng)
+        yield from self.generated(rng)
+
+    def real(self, number: int, rng: Random) -> Iterator[Example]:
         values = {lang: Values(lang, rng) for lang in LANGUAGES}
         for order, per_round, vary in self._streams:
             drawn = (order[n % len(order)] for n in range(int(number * per_round), int((number + 1) * per_round)))
             if vary:
                 drawn = (augmented(one, values.get(one.lang, values["en"]).draw, rng) for one in drawn)
             yield from _joined(drawn, rng, chance=0.6)
-        yield from _joined(generated_examples(self._generated_characters, rng.getrandbits(48)), rng, chance=0.2)
+
+    def generated(self, rng: Random) -> Iterator[Example]:
+        return _joined(generated_examples(self._generated_characters, rng.getrandbits(48)), rng, chance=0.2)
 
 
 def _joined(examples: Iterator[Example], rng: Random, chance: float) -> Iterator[Example]:

@@ -1,6 +1,6 @@
 """The two tagger architectures, in PyTorch. Word embeddings are frozen and live in the vocabulary."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 from torch import Tensor, nn
@@ -13,7 +13,7 @@ _HIDDEN_WORDS = 0.07
 
 @dataclass(frozen=True)
 class Architecture:
-    family: str  # "transformer" or "convolutional"
+    family: str  # "transformer", "convolutional", or "foreign" for one that only `transformers` can build
     embedding_width: int
     width: int
     layers: int
@@ -38,6 +38,17 @@ class Network(nn.Module):
         self.norm = nn.LayerNorm(architecture.width, eps=architecture.epsilon)
         self.layers = nn.ModuleList()
         self.head = nn.Linear(architecture.width, architecture.classes)
+
+    @torch.no_grad()
+    def widen(self, classes: int) -> None:
+        """Add classes, which start out unlikely."""
+        old, known = self.head, self.architecture.classes
+        if classes == known:
+            return
+        self.architecture = replace(self.architecture, classes=classes)
+        self.head = nn.Linear(old.in_features, classes)
+        self.head.weight[:known], self.head.bias[:known] = old.weight, old.bias
+        self.head.weight[known:], self.head.bias[known:] = old.weight.mean(0), old.bias.mean()
 
     def features(self, shapes: Tensor, layouts: Tensor) -> Tensor:
         return functional.embedding(shapes, self.shapes) + functional.embedding(layouts, self.layouts)

@@ -1,18 +1,30 @@
-"""Start a tagger from a Hugging Face encoder that uses XLM-R's vocabulary."""
+"""Start a tagger from a Hugging Face encoder."""
 
 import json
+from collections.abc import Iterable
+from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import torch
 from huggingface_hub import snapshot_download
 from numpy.typing import NDArray
+from safetensors import SafetensorError
 from safetensors.torch import load_file
 
+from inkveil.detect.tagger.cutters import HUB_TOKENIZER
+from inkveil.detect.tagger.vocabulary import Vocabulary
 from inkveil.errors import InputError
+from inkveil.extras import require
 from inkveil.train.networks import Architecture, Network
+from inkveil.train.vocabulary import hub_vocabulary, trim_vocabulary
 
-_FILES = ("config.json", "model.safetensors", "sentencepiece.bpe.model")
+_CONFIG, _WEIGHTS, _SENTENCEPIECE = "config.json", "model.safetensors", "sentencepiece.bpe.model"
+_DOWNLOADED = [_CONFIG, _WEIGHTS, "model-*.safetensors", f"{_WEIGHTS}.index.json", "*token*.json", "*.model"]
+_DOWNLOADED += ["vocab.*", "merges.txt"]
+_BERT_LIKE = ("bert", "roberta", "xlm-roberta", "camembert")
+_OLD_NAMES = {"gamma": "weight", "beta": "bias"}
 _LAYER_PARTS = {
     "mix": "attention.output.dense",
     "mix_norm": "attention.output.LayerNorm",
@@ -23,23 +35,87 @@ _LAYER_PARTS = {
 
 
 class Encoder:
+    """BERT and RoBERTa become our own transformer, whose fused graph is faster. Any other runs as it is."""
+
     def __init__(self, name: str) -> None:
+        self._name = name
         try:
-            folder = Path(name if Path(name).is_dir() else snapshot_download(name, allow_patterns=list(_FILES)))
+            self._folder = Path(name if Path(name).is_dir() else snapshot_download(name, allow_patterns=_DOWNLOADED))
         except Exception as error:
             raise InputError(f"{name}: not a model folder, and the hub gave {type(error).__name__}") from error
-        if missing := [file for file in _FILES if not (folder / file).is_file()]:
-            raise InputError(f"{name}: has no {missing[0]}; the base must be an encoder with XLM-R's vocabulary")
-        self._config = json.loads((folder / "config.json").read_text(encoding="utf-8"))
-        weights = load_file(folder / "model.safetensors")
-        self._weights = {key.removeprefix("roberta.").removeprefix("bert."): w for key, w in weights.items()}
-        self.tokenizer = (folder / "sentencepiece.bpe.model").read_bytes()
+        try:
+            self._config: dict[str, Any] = dict(json.loads((self._folder / _CONFIG).read_bytes()))
+        except (OSError, ValueError, TypeError):
+            raise InputError(f"{name}: has no readable {_CONFIG}, so it is no Hugging Face encoder") from None
+        if not any(self._folder.glob("model*.safetensors")):
+            raise InputError(f"{name}: has no {_WEIGHTS}; weights in a pickle are not loaded")
+
+    @property
+    def tokenizer(self) -> bytes:
+        return (self._folder / _SENTENCEPIECE).read_bytes()
 
     @property
     def embeddings(self) -> NDArray[np.float32]:
+        if not self._is_bert_like:
+            return self._foreign[1]
         return self._weights["embeddings.word_embeddings.weight"].float().numpy()
 
+    def vocabulary(self, texts: Iterable[str], size: int) -> Vocabulary:
+        """XLM-R's is trimmed to `size` pieces, and then needs no more than the base install."""
+        if (self._folder / _SENTENCEPIECE).is_file() and self._config.get("model_type") in ("bert", "xlm-roberta"):
+            return trim_vocabulary(self.tokenizer, self.embeddings, texts, size)
+        require("tokenizers", extra="train")
+        if (self._folder / HUB_TOKENIZER).is_file():
+            return hub_vocabulary((self._folder / HUB_TOKENIZER).read_bytes(), self.embeddings, self._name)
+        loader = require("transformers", extra="train").AutoTokenizer
+        try:
+            tokenizer = loader.from_pretrained(self._folder, trust_remote_code=False).backend_tokenizer.to_str()
+        except Exception as error:
+            raise InputError(f"{self._name}: its tokenizer cannot be loaded ({type(error).__name__})") from error
+        return hub_vocabulary(tokenizer.encode(), self.embeddings, self._name)
+
     def network(self, classes: int) -> Network:
+        if self._is_bert_like:
+            try:
+                return self._transformer(classes)
+            except KeyError as error:
+                raise InputError(f"{self._name}: its configuration or weights lack {error}") from None
+        from inkveil.train.foreign import Foreign
+
+        return Foreign(self._foreign[0], classes, self._name)
+
+    @property
+    def _is_bert_like(self) -> bool:
+        config = self._config
+        return (
+            config.get("model_type") in _BERT_LIKE
+            and config.get("hidden_act", "gelu") == "gelu"
+            and config.get("position_embedding_type", "absolute") == "absolute"
+            and config.get("max_position_embeddings", 512) >= Architecture.positions + 2
+            and (self._folder / _WEIGHTS).is_file()
+        )
+
+    @cached_property
+    def _foreign(self) -> tuple[Any, NDArray[np.float32]]:
+        require("transformers", extra="train")
+        from inkveil.train.foreign import load_encoder
+
+        encoder = load_encoder(self._folder, self._name)
+        return encoder, encoder.get_input_embeddings().weight.detach().numpy()
+
+    @cached_property
+    def _weights(self) -> dict[str, torch.Tensor]:
+        try:
+            stored = load_file(self._folder / _WEIGHTS)
+        except SafetensorError:
+            raise InputError(f"{self._name}: its {_WEIGHTS} is damaged") from None
+        weights = {}
+        for key, weight in stored.items():
+            layer, _, part = key.removeprefix("roberta.").removeprefix("bert.").rpartition(".")
+            weights[f"{layer}.{_OLD_NAMES.get(part, part)}"] = weight
+        return weights
+
+    def _transformer(self, classes: int) -> Network:
         config, weights = self._config, self._weights
         architecture = Architecture(
             "transformer",
@@ -49,9 +125,9 @@ class Encoder:
             classes=classes,
             heads=config["num_attention_heads"],
             inner_width=config["intermediate_size"],
-            epsilon=config["layer_norm_eps"],
+            epsilon=config.get("layer_norm_eps", 1e-12),
         )
-        first = config["pad_token_id"] + 1 if "roberta" in config["model_type"] else 0
+        first = 0 if config["model_type"] == "bert" else config["pad_token_id"] + 1
         positions = weights["embeddings.position_embeddings.weight"][first : first + architecture.positions]
         state = {"positions": positions + weights["embeddings.token_type_embeddings.weight"][0]}
         for kind in ("weight", "bias"):

@@ -27,6 +27,7 @@ def train_model(
     *,
     work: Path | None = None,
     report: Callable[[Progress], None] = lambda _progress: None,
+    advance: Callable[[float], None] = lambda _share: None,
     clock: Callable[[], float] = time.monotonic,
 ) -> dict[str, Any]:
     """Train, write `output`, and return its manifest. `clock` gives the seconds that `settings.minutes` limits."""
@@ -43,7 +44,7 @@ def train_model(
     with staged_folder(output) as folder:
         budget = Budget(settings.minutes, clock, _seconds_spent(work, job_id))
         try:
-            entries = dict(trainer(Job(data, settings, folder, work, budget, remember)))
+            entries = dict(trainer(Job(data, settings, folder, work, budget, remember, advance)))
         except BaseException:
             if not (work / _STATE).exists():
                 _remove(work)

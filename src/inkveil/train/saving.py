@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import inkveil
-from inkveil.detect.tagger.folder import MANIFEST, TRAINED_FORMAT, file_sum, seal_of
+from inkveil.detect.tagger.folder import MANIFEST, READER, SCOUT, TRAINED_FORMAT, file_sum, seal_of
 from inkveil.errors import InputError
 
 
@@ -59,6 +59,6 @@ def _earlier_entries(output: Path) -> set[str]:
         networks, entries = set(manifest.get("networks", ())), {name.partition("/")[0] for name in manifest["files"]}
     except (OSError, ValueError, KeyError, TypeError, AttributeError):
         raise InputError(f"{output}: holds a {MANIFEST} that is not a model's; choose a new folder") from None
-    if networks - {"tagger"}:
+    if networks not in (set(), {READER}, {SCOUT, READER}):
         raise InputError(f"{output}: holds other networks; choose a new folder")
     return entries

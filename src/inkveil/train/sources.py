@@ -16,6 +16,7 @@ from inkveil.evaluate import Document, read_documents
 from inkveil.labels import ALL_LABELS, CONTEXT_LABELS, DEFAULT_LABELS, OUTSIDE
 from inkveil.languages import words
 from inkveil.span import Span
+from inkveil.train.data import TrainingData
 from inkveil.train.targets import CLASSES, UNSURE, Example, mask_of
 
 _NOT_PERSONAL = " ".join((OUTSIDE, *CONTEXT_LABELS))
@@ -39,6 +40,14 @@ def _known() -> dict[str, Any]:
     return tomllib.loads(files("inkveil.train").joinpath("sources.toml").read_text(encoding="utf-8"))
 
 
+def public_sources(data: TrainingData) -> dict[str, Mapping[str, Any]]:
+    """The sources of `data` that `sources.toml` maps. Whoever renames labels has a mapping of their own in mind."""
+    names = sorted({document.source for document in (*data.training, *data.validation)})
+    public = {name: _known()["sources"][name] for name in names if name in _known()["sources"]}
+    leaves_nothing = len(public) == len(names) and not any(settings["weight"] for settings in public.values())
+    return {} if data.renamed or leaves_nothing else public
+
+
 def data_files(path: Path) -> list[Path]:
     """The data sets in a folder of JSON Lines files, or else `path` itself."""
     return sorted([*path.glob("*.jsonl"), *path.glob("*.jsonl.gz")]) or [path]
@@ -55,7 +64,7 @@ def read_sources(path: Path, renames: Mapping[str, str]) -> list[Source]:
             if name not in _known()["sources"]:
                 sources.append(Source(file.name, list(_own_examples(file, documents, renames))))
             elif (settings := _known()["sources"][name])["weight"]:
-                sources.append(Source(file.name, list(_public_examples(documents, settings)), settings["weight"]))
+                sources.append(Source(file.name, list(public_examples(documents, settings)), settings["weight"]))
     if not any(example.spans for source in sources for example in source.examples):
         raise InputError(f"{path}: holds no labelled span to learn from")
     return sources
@@ -95,7 +104,7 @@ def _own_examples(file: Path, documents: list[Document], renames: Mapping[str, s
         yield Example(document.text, spans, document.lang or "en", complete)
 
 
-def _public_examples(documents: Iterable[Document], settings: Mapping[str, Any]) -> Iterator[Example]:
+def public_examples(documents: Iterable[Document], settings: Mapping[str, Any]) -> Iterator[Example]:
     labels = {name: ours for ours, names in _known()["names"].items() for name in names}
     labels |= {"PERSON": "PERSON"} | settings.get("labels", {})
     complete = mask_of(settings["complete"].split())

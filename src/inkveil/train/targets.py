@@ -5,7 +5,7 @@ A target is a set of allowed classes, as a bit mask. Most public sets mark names
 """
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -17,13 +17,15 @@ from inkveil.span import Span
 
 CLASSES = (OUTSIDE, *ALL_LABELS)
 UNSURE = "?"
+MOST_OWN_LABELS = 40  # the user's labels follow ours in a mask, which has 63 bits
 
 
-def mask_of(labels: Iterable[str]) -> int:
-    return sum(1 << CLASSES.index(label) for label in set(labels))
+def mask_of(labels: Iterable[str], classes: Sequence[str] = CLASSES) -> int:
+    return sum(1 << classes.index(label) for label in set(labels))
 
 
 PERSONAL = mask_of(DEFAULT_LABELS)
+PERSONAL_OR_OWN = PERSONAL | -1 << len(CLASSES)
 PERSONAL_CLASSES = [CLASSES.index(label) for label in DEFAULT_LABELS]
 _EVERYTHING = mask_of(CLASSES)
 _NOT_PERSONAL = mask_of((OUTSIDE, *CONTEXT_LABELS))
@@ -55,9 +57,15 @@ class Example:
         return replace(self, text=self.text + separator + other.text, spans=(*self.spans, *moved))
 
 
-def targets_of(example: Example, pieces: Pieces) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
-    """The allowed classes and the loss weight of each piece."""
-    allowed = np.full(len(pieces), _NOT_PERSONAL & ~example.complete | 1, dtype=np.int64)
+def targets_of(
+    example: Example, pieces: Pieces, classes: Sequence[str] = CLASSES, *, has_teacher: bool = False
+) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    """The allowed classes and the loss weight of each piece.
+
+    A teacher will choose among the allowed classes, so with one, unmarked text may be all that the source omits.
+    """
+    possible = mask_of(classes, classes) if has_teacher else _NOT_PERSONAL
+    allowed = np.full(len(pieces), possible & ~example.complete | 1, dtype=np.int64)
     weights = np.full(len(pieces), example.trust, dtype=np.float32)
     # A lone space marker is empty; it goes with the character that follows it.
     ends = np.maximum(pieces.ends, pieces.starts + 1)
@@ -65,11 +73,11 @@ def targets_of(example: Example, pieces: Pieces) -> tuple[NDArray[np.int64], NDA
     def covering(start: int, end: int) -> slice:
         return slice(ends.searchsorted(start, side="right"), pieces.starts.searchsorted(end))
 
-    if example.complete != _EVERYTHING:
+    if example.complete != _EVERYTHING and not has_teacher:
         for match in _MAY_BE_UNMARKED.finditer(example.text):
             allowed[covering(*match.span())] = _EVERYTHING & ~example.complete | 1
     for span in example.spans:
         inside = covering(span.start, span.end)
-        allowed[inside] = _EVERYTHING if span.label == UNSURE else mask_of(span.label.split())
+        allowed[inside] = _EVERYTHING if span.label == UNSURE else mask_of(span.label.split(), classes)
         weights[inside] = 0.0 if span.label == UNSURE else 1.0
     return allowed, weights

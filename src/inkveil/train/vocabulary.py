@@ -1,4 +1,4 @@
-"""Trim a pretrained SentencePiece vocabulary and quantise its embeddings."""
+"""Take over a pretrained vocabulary, and quantise its embeddings."""
 
 import unicodedata
 from collections import Counter
@@ -10,10 +10,13 @@ import sentencepiece
 from numpy.typing import NDArray
 from sentencepiece import sentencepiece_model_pb2
 
+from inkveil.detect.tagger.cutters import HUB_TOKENIZER, SPECIAL_PIECES
 from inkveil.detect.tagger.vocabulary import Kind, Vocabulary
+from inkveil.errors import InputError
 
 _MODEL_PROTO: Any = sentencepiece_model_pb2.ModelProto  # type: ignore[attr-defined]
-_SPACE_MARK = "▁"
+_SPACE_MARK, _BYTE_LEVEL_SPACE = "▁", "Ġ"
+_FEWEST_PIECES = 20  # transformers makes up a tokenizer of special pieces alone for a folder that has none
 _STAND_IN = "\ufffd"  # replaces characters that have no piece, so that every character has a known length
 _TABLE_SIZE = 0x20000
 _OPENERS = frozenset('([{<>"“«„‘‹,;:=|*`¿¡')
@@ -48,16 +51,44 @@ def trim_vocabulary(tokenizer: bytes, embeddings: NDArray[np.float32], texts: It
     trimmed.normalizer_spec.remove_extra_whitespaces = False
 
     rows = embeddings[[*_SPECIAL_ROWS, *(index + 1 for index in kept), _SPECIAL_ROWS[0]]]
-    scales = np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-8) / 127
     pieces = [piece.piece for piece in trimmed.pieces]
     tables = {
-        "embeddings": (np.rint(rows / scales) + 128).astype(np.uint8),
-        "scales": scales.astype(np.float32),
+        **_quantised(rows),
         "lengths": np.array([len(piece) for piece in pieces], dtype=np.uint8),
         "shapes": np.array([shape_of(piece) for piece in pieces], dtype=np.uint8),
         **_character_tables(frozenset(pieces)),
     }
     return Vocabulary(trimmed.SerializeToString(), tables)
+
+
+def hub_vocabulary(tokenizer: bytes, embeddings: NDArray[np.float32], name: str) -> Vocabulary:
+    """A Hugging Face tokenizer, whole. `name` is for errors."""
+    from tokenizers import Tokenizer
+
+    try:
+        loaded = Tokenizer.from_buffer(tokenizer)
+    except Exception:
+        raise InputError(f"{name}: its tokenizer is damaged") from None
+    loaded.no_padding()
+    ids = loaded.get_vocab()
+    if not _FEWEST_PIECES <= len(ids) <= len(embeddings):
+        raise InputError(f"{name}: has no tokenizer that fits its embeddings")
+    frame = loaded.encode("").ids or loaded.encode(".").ids
+    pieces = [""] * (SPECIAL_PIECES + len(embeddings))
+    for piece, index in ids.items():
+        pieces[SPECIAL_PIECES + index] = piece.removeprefix("##").replace(_BYTE_LEVEL_SPACE, _SPACE_MARK)
+    printable = frozenset(filter(str.isprintable, map(chr, range(_TABLE_SIZE))))
+    tables = {
+        **_quantised(embeddings[[frame[0], frame[0], frame[-1], *range(len(embeddings))]]),
+        "shapes": np.array([shape_of(piece) for piece in pieces], dtype=np.uint8),
+        **_character_tables(printable),
+    }
+    return Vocabulary(tokenizer, tables, HUB_TOKENIZER)
+
+
+def _quantised(rows: NDArray[np.float32]) -> dict[str, NDArray[Any]]:
+    scales = np.maximum(np.abs(rows).max(axis=1, keepdims=True), 1e-8) / 127
+    return {"embeddings": (np.rint(rows / scales) + 128).astype(np.uint8), "scales": scales.astype(np.float32)}
 
 
 def shape_of(piece: str) -> int:

@@ -7,13 +7,15 @@ from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
-from inkveil.detect.tagger.vocabulary import TABLES, TOKENIZER, Vocabulary
+from inkveil.detect.tagger.cutters import HUB_TOKENIZER, TOKENIZER
+from inkveil.detect.tagger.vocabulary import TABLES, Vocabulary
 from inkveil.errors import ModelError
 from inkveil.labels import ALL_LABELS
 
 FORMAT = 1
 TRAINED_FORMAT = 2  # adds other kinds, and labels of the user's own
 MANIFEST = "manifest.json"
+SCOUT, READER = "scout", "tagger"  # the networks of a trained folder; with both, they form a cascade
 SHIPPED = Path(__file__).parents[2] / "models"
 _REMEDY = "Reinstall inkveil, or restore the model folder."
 
@@ -54,6 +56,7 @@ class ModelFolder:
             raise ModelError(f"{manifest_path}: cannot be read ({error.strerror}). {_REMEDY}") from None
         except (ValueError, KeyError, TypeError):
             raise ModelError(f"{manifest_path}: is not a model manifest. {_REMEDY}") from None
+        self._tokenizer = HUB_TOKENIZER if HUB_TOKENIZER in self._sums else TOKENIZER
         if not self._lists_its_files():
             raise ModelError(f"{manifest_path}: does not list the files that its networks need. {_REMEDY}")
         if self.format == TRAINED_FORMAT and self.manifest.get("seal") != self.seal:
@@ -63,17 +66,17 @@ class ModelFolder:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        return Vocabulary.load(self.path)
+        return Vocabulary.load(self.path, self._tokenizer)
 
     def digest(self, network: str) -> str:
         """One sum for all that a network's answers depend on."""
-        sums = (self._sums[name] for name in (TOKENIZER, TABLES, network_files(network)[0]))
+        sums = (self._sums[name] for name in (self._tokenizer, TABLES, network_files(network)[0]))
         return hashlib.sha256(" ".join(sums).encode()).hexdigest()
 
     def _lists_its_files(self) -> bool:
         if self.kind == "tagger":
             graphs = {file for name in self.networks for file in network_files(name)}
-            return bool(graphs) and set(self._sums) == {TOKENIZER, TABLES, *graphs}
+            return bool(graphs) and set(self._sums) == {self._tokenizer, TABLES, *graphs}
         if any(Path(name).anchor or ".." in Path(name).parts for name in self._sums):
             return False
         # Other libraries read whole folders, so a file that was added to one would be loaded unchecked.

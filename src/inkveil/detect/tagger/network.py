@@ -22,7 +22,7 @@ _PROVIDERS = {
     "coreml": "CoreMLExecutionProvider",
 }
 # A convolution's cost does not grow with its window, and its margin is all that it can see.
-_WINDOWS = {"transformer": (WINDOW, 16), "convolutional": (1024, 16)}
+_WINDOWS = {"transformer": (WINDOW, 16), "convolutional": (1024, 16), "foreign": (WINDOW, 16)}
 
 
 def provider_for(device: str) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkveil.detect.tagger.cascade import Cascade
-from inkveil.detect.tagger.folder import ModelFolder
+from inkveil.detect.tagger.folder import READER, SCOUT, ModelFolder
 from inkveil.detect.tagger.network import Network, Probabilities
 from inkveil.detect.tagger.vocabulary import Pieces
 from inkveil.span import Span
@@ -59,7 +59,10 @@ class NeuralTagger:
 
 
 def load(folder: ModelFolder, *, device: str, threads: int) -> NeuralTagger:
-    return NeuralTagger(Network(folder, next(iter(folder.networks)), device=device, threads=threads))
+    reader = Network(folder, READER, device=device, threads=threads)
+    if SCOUT not in folder.networks:
+        return NeuralTagger(reader)
+    return NeuralTagger(Cascade(Network(folder, SCOUT, device=device, threads=threads), reader))
 
 
 @lru_cache(maxsize=64)

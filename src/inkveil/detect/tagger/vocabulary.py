@@ -13,12 +13,13 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import sentencepiece
 from numpy.typing import NDArray
+
+from inkveil.detect.tagger.cutters import TOKENIZER, HubPieces, SentencePieces
 
 Indices = NDArray[np.intp]
 
-TOKENIZER, TABLES = "tokenizer.model", "vocabulary.npz"
+TABLES = "vocabulary.npz"
 START_ID, END_ID = 1, 2
 GAP_KINDS = 5  # none, one space, wide, line break, blank line
 LAYOUTS = GAP_KINDS * 4  # and whether the piece ends a line, and whether it was in capitals
@@ -70,29 +71,27 @@ class Pieces:
 
 
 class Vocabulary:
-    def __init__(self, tokenizer: bytes, tables: Mapping[str, NDArray[Any]]) -> None:
+    def __init__(self, tokenizer: bytes, tables: Mapping[str, NDArray[Any]], file: str = TOKENIZER) -> None:
         self.tokenizer = tokenizer
         self.tables = dict(tables)
         self.embeddings: NDArray[np.uint8] = self.tables["embeddings"]  # zero point 128
         self.scales: NDArray[np.float32] = self.tables["scales"]
         self.shapes: Indices = self.tables["shapes"].astype(np.intp)
-        self._lengths = self.tables["lengths"].astype(np.intp)
-        self._spaced = self.shapes & 1
         self._kinds = self.tables["kinds"]
         self._plain = self.tables["plain"]
         self._lower = self.tables["lower"]
-        self._processor = sentencepiece.SentencePieceProcessor(model_proto=tokenizer)
+        self._cutter = SentencePieces(tokenizer, self.tables) if file == TOKENIZER else HubPieces(tokenizer)
 
     @classmethod
-    def load(cls, folder: Path) -> "Vocabulary":
+    def load(cls, folder: Path, file: str = TOKENIZER) -> "Vocabulary":
         with np.load(folder / TABLES, allow_pickle=False) as tables:
-            return cls((folder / TOKENIZER).read_bytes(), tables)
+            return cls((folder / file).read_bytes(), tables, file)
 
     def files(self) -> dict[str, bytes]:
         """What `load` reads, by file name."""
         tables = io.BytesIO()
         np.savez(tables, **self.tables)  # type: ignore[arg-type]
-        return {TOKENIZER: self.tokenizer, TABLES: tables.getvalue()}
+        return {self._cutter.file: self.tokenizer, TABLES: tables.getvalue()}
 
     def encode(self, text: str) -> Pieces:
         # Padding with a space on each side gives every character two neighbours; offsets below count the first.
@@ -106,12 +105,8 @@ class Vocabulary:
         view = view.take(origin)
         view[1:][origin[1:] == origin[:-1]] = ord(" ")
 
-        ids = np.array(self._processor.encode(view.tobytes().decode("utf-32-le")), dtype=np.intp)
-        lengths = self._lengths.take(ids)
-        view_ends = lengths.cumsum()
-        if len(view) != (view_ends[-1] if len(ids) else 0):
-            raise RuntimeError("the word pieces do not add up to the text")
-        starts = origin.take(view_ends - lengths + self._spaced.take(ids)) - 1
+        ids, view_starts, view_ends = self._cutter.cut(view)
+        starts = origin.take(view_starts) - 1
         ends = origin.take(view_ends - 1)
 
         layouts = np.zeros(len(ids), dtype=np.intp)

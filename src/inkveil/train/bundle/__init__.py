@@ -1,0 +1,1 @@
+"""Train on another machine: one archive goes there, and one comes back."""
