@@ -1,0 +1,34 @@
+"""inkveil's tiers, with their rules, and model folders, without."""
+
+from collections.abc import Collection
+from functools import partial
+from pathlib import Path
+
+from inkveil.anonymizer import Anonymizer
+from inkveil.baselines.finders.finder import Finder, folder_size, versions
+from inkveil.detect.tagger.folder import SHIPPED, network_files, open_folder
+from inkveil.detect.tagger.trained import RawTagger
+from inkveil.detect.tagger.vocabulary import TABLES, TOKENIZER
+from inkveil.detect.tiers import TIERS
+from inkveil.errors import InputError
+from inkveil.policy import Policy
+
+_LIBRARIES = {"tagger": "onnxruntime", "crf": "python-crfsuite"}
+
+
+def tier(name: str, policy: str | None, labels: Collection[str], threads: int) -> Finder:
+    if not (policy or labels):
+        raise InputError("it has none of the labels that are compared")
+    anonymizer = Anonymizer(policy=policy or Policy(labels=frozenset(labels)), tier=name, threads=threads)
+    networks = {network_files(network)[0] for group in TIERS[name] for network in group}
+    size = sum((SHIPPED / file).stat().st_size for file in (*networks, TABLES, TOKENIZER)) if networks else 0
+    return Finder(anonymizer.detect_many, anonymizer.policy.labels, size, {})
+
+
+def model(path: str, threads: int) -> Finder:
+    folder = open_folder(Path(path))
+    raw = RawTagger(folder, threads=threads)
+    details = {key: folder.manifest[key] for key in ("settings", "rounds") if key in folder.manifest}
+    library = _LIBRARIES.get(folder.kind, folder.kind)
+    find = getattr(raw.tagger, "entities_many", partial(map, raw.entities))
+    return Finder(find, raw.labels, folder_size(folder.path), details | versions(library) | {"model": path})

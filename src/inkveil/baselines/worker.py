@@ -1,0 +1,91 @@
+"""The child process: read a task from standard input, train and run one system, and answer in lines."""
+
+import json
+import os
+import sys
+import time
+import traceback
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from inkveil import __version__
+from inkveil.baselines.finders import Finder, open_finder
+from inkveil.baselines.outcome import FAILED, NOT_INSTALLED, Outcome
+from inkveil.baselines.specs import SystemSpec
+from inkveil.detect.tagger.folder import MANIFEST
+from inkveil.errors import InkveilError, InputError, MissingExtraError
+from inkveil.evaluate import Annotation, Document
+from inkveil.train.data import split
+from inkveil.train.job import Progress
+from inkveil.train.run import train_model
+
+_WARM_UP = "Mira Holt wrote from Leeds."
+
+
+def run(task: Mapping[str, Any], report: Callable[[str], object]) -> Outcome:
+    try:
+        if task["inkveil"] != __version__:
+            raise InputError(f"{sys.executable} has inkveil {__version__}, not {task['inkveil']}")
+        spec, seconds = SystemSpec(**task["spec"]), None
+        if spec.is_trained:
+            seconds = _train(spec, task, report)
+            spec = SystemSpec(spec.name, "model", task["model"])
+        report("loading")
+        finder = _open(spec, task)
+        report("tagging")
+        return replace(_measure(finder, task["texts"]), training_seconds=seconds)
+    except InkveilError as error:
+        return Outcome(status=NOT_INSTALLED if isinstance(error, MissingExtraError) else FAILED, reason=str(error))
+    except Exception as error:
+        place = traceback.extract_tb(error.__traceback__)[-1]
+        where = f"{Path(place.filename).name}:{place.lineno}"
+        return Outcome(status=FAILED, reason=f"{type(error).__name__} at {where}; its message could quote your text")
+
+
+def _train(spec: SystemSpec, task: Mapping[str, Any], report: Callable[[str], object]) -> float:
+    def after_round(progress: Progress) -> None:
+        score = "" if progress.validation_f1 is None else f", validation F1 {progress.validation_f1:.1%}"
+        report(f"round {progress.number} of at most {progress.rounds}{score}")
+
+    folder = Path(task["model"])
+    if not (folder / MANIFEST).exists():
+        report("training")
+        documents = [
+            Document(**row | {"spans": tuple(Annotation(**span) for span in row["spans"])}) for row in task["training"]
+        ]
+        settings = spec.settings(task["seed"], task["threads"])
+        train_model(split(documents, task["seed"]), folder, settings, report=after_round, clock=time.process_time)
+    return float(json.loads((folder / MANIFEST).read_bytes())["seconds"])
+
+
+def _open(spec: SystemSpec, task: Mapping[str, Any]) -> Finder:
+    try:
+        return open_finder(spec, task["labels"], task["threads"])
+    except InkveilError:
+        raise
+    except Exception as error:  # No text has been seen yet, so the message is safe to show.
+        first_line = str(error).strip().partition("\n")[0]
+        raise InputError(f"cannot be loaded ({type(error).__name__}: {first_line[:200]})") from None
+
+
+def _measure(finder: Finder, texts: list[str]) -> Outcome:
+    list(finder.find([_WARM_UP]))
+    start = time.process_time()
+    found = list(finder.find(texts))
+    seconds = time.process_time() - start
+    spans = [[(int(one.start), int(one.end), one.label) for one in spans if one.start < one.end] for spans in found]
+    return Outcome(labels=sorted(finder.labels), spans=spans, seconds=seconds, size=finder.size, details=finder.details)
+
+
+def main() -> None:
+    # Libraries print to standard output, so the answers take a private copy of it.
+    with os.fdopen(os.dup(1), "w", encoding="utf-8", buffering=1) as answers:
+        os.dup2(2, 1)
+        outcome = run(json.load(sys.stdin.buffer), lambda step: print("progress", step, file=answers))
+        print("outcome", outcome.to_json(), file=answers)
+
+
+if __name__ == "__main__":
+    main()
