@@ -1,0 +1,136 @@
+"""Read and write gzip and zstd. An output is one stream, because some readers silently stop after the first."""
+
+import gzip
+import hashlib
+import io
+import struct
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import IO, Any, Final, NamedTuple, cast
+
+from inkveil.corpus.folders import Draft
+from inkveil.corpus.shards.rows import ShardError
+from inkveil.extras import require
+
+SUFFIXES: Final = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd"}
+_GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"  # no name, no time, no system
+_LAST_DEFLATE_BLOCK = b"\x03\0"
+_ZSTD_MAGIC, _ZSTD_SKIPPABLE = b"\x28\xb5\x2f\xfd", b"\x2a\x4d\x18"
+# Four bytes of zstd can stand for 128 KiB, so this bounds what one step unpacks to 64 MiB.
+_ZSTD_STEP = 2048
+_BUFFER = 2**16
+
+
+def compression_of(name: str) -> str | None:
+    return SUFFIXES.get("." + name.rpartition(".")[2].lower())
+
+
+class Block(NamedTuple):
+    """Some lines, deflated by a worker if they are for gzip, with their original length and checksum."""
+
+    content: bytes
+    length: int
+    checksum: int
+
+
+def block_of(lines: bytes, compression: str | None) -> Block:
+    if compression != "gzip":
+        return Block(lines, len(lines), 0)
+    deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS)
+    return Block(deflater.compress(lines) + deflater.flush(zlib.Z_SYNC_FLUSH), len(lines), zlib.crc32(lines))
+
+
+class LineSink:
+    def __init__(self, draft: Draft, compression: str | None) -> None:
+        self._draft, self._is_gzip = draft, compression == "gzip"
+        self._length = self._checksum = 0
+        self._zstd = None
+        if self._is_gzip:
+            draft.write(_GZIP_HEADER)
+        elif compression:
+            self._zstd = require("zstandard", extra="corpus").ZstdCompressor(write_checksum=True).compressobj()
+
+    def write(self, packed: Block) -> None:
+        self._draft.write(self._zstd.compress(packed.content) if self._zstd else packed.content)
+        if self._is_gzip:
+            # A CRC is linear, so that of the whole follows from those of its parts.
+            zeros = bytes(packed.length)
+            self._checksum = zlib.crc32(zeros, self._checksum) ^ zlib.crc32(zeros) ^ packed.checksum
+            self._length += packed.length
+
+    def finish(self) -> None:
+        if self._zstd:
+            self._draft.write(self._zstd.flush())
+        elif self._is_gzip:
+            self._draft.write(_LAST_DEFLATE_BLOCK + struct.pack("<II", self._checksum, self._length % 2**32))
+
+    def abandon(self) -> None:
+        """It holds nothing to release."""
+
+
+class Metered(io.RawIOBase):
+    """Counts and hashes what is read through it."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file, self.position, self.hash = file, 0, hashlib.sha256()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any, /) -> int:
+        data = self._file.read(len(buffer))
+        buffer[: len(data)] = data
+        self.position += len(data)
+        self.hash.update(data)
+        return len(data)
+
+
+@contextmanager
+def unpacked(file: Metered, name: str) -> Iterator[IO[bytes]]:
+    """The file's first bytes decide how it is read, since downloads are often unpacked under their old name."""
+    buffered = io.BufferedReader(file, _BUFFER)
+    start = buffered.peek(4)[:4]
+    try:
+        if start.startswith(_GZIP_HEADER[:2]):
+            yield cast(IO[bytes], gzip.GzipFile(fileobj=buffered))
+        elif start == _ZSTD_MAGIC or start[1:] == _ZSTD_SKIPPABLE:
+            yield io.BufferedReader(_Zstd(buffered), _BUFFER)
+        elif compression_of(name) and (_ZSTD_MAGIC.startswith(start) or _GZIP_HEADER.startswith(start)):
+            raise EOFError
+        else:
+            yield buffered
+    except EOFError:
+        raise ShardError("is truncated: its compressed data ends too early") from None
+    except (gzip.BadGzipFile, zlib.error):
+        raise ShardError("is damaged or truncated: its gzip data is not valid") from None
+
+
+class _Zstd(io.RawIOBase):
+    """The library's own reader takes a frame that is cut short for the end of the file."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._library = require("zstandard", extra="corpus")
+        self._decompressor = self._library.ZstdDecompressor(max_window_size=2**31)
+        self._file, self._frame = file, self._decompressor.decompressobj()
+        self._ready = memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any, /) -> int:
+        while not self._ready:
+            data = (self._frame.eof and self._frame.unused_data) or self._file.read(_ZSTD_STEP)
+            if self._frame.eof:
+                if not data:
+                    return 0
+                self._frame = self._decompressor.decompressobj()
+            elif not data:
+                raise EOFError
+            try:
+                self._ready = memoryview(self._frame.decompress(data))
+            except self._library.ZstdError:
+                raise ShardError("is damaged: its zstd data is not valid") from None
+        count = min(len(buffer), len(self._ready))
+        buffer[:count], self._ready = self._ready[:count], self._ready[count:]
+        return count

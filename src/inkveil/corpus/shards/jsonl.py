@@ -1,0 +1,162 @@
+"""JSON Lines. A blank line is no row."""
+
+import codecs
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import IO
+
+from inkveil.corpus.folders import Draft
+from inkveil.corpus.shards import json_row
+from inkveil.corpus.shards.compression import Block, LineSink, Metered, block_of, compression_of, unpacked
+from inkveil.corpus.shards.json_row import Member, RepeatedKeyError
+from inkveil.corpus.shards.rows import (
+    CHUNK_BYTES,
+    LONGEST_ROW,
+    NOT_UTF8,
+    TOO_LONG,
+    Chunk,
+    Fields,
+    Row,
+    ShardError,
+    Written,
+    problem_of,
+)
+
+
+class LineReader:
+    def __init__(self, file: IO[bytes], name: str) -> None:
+        self._file, self._name = Metered(file), name
+        self._compression = compression_of(name)
+
+    def chunks(self) -> Iterator[tuple[Chunk, int]]:
+        with unpacked(self._file, self._name) as stream:
+            for chunk in self._divide(stream):
+                yield chunk, self._file.position
+
+    def digest(self) -> str:
+        return self._file.hash.hexdigest()
+
+    def sink(self, draft: Draft, *, dropped: bool = False) -> LineSink:
+        return LineSink(draft, self._compression)
+
+    def _divide(self, stream: IO[bytes]) -> Iterator[Chunk]:
+        number = 1
+        while content := stream.read(CHUNK_BYTES):
+            if number == 1:
+                content = _without_mark(content)
+            whole, newline, last = content.rpartition(b"\n")
+            if last:
+                last += stream.readline(LONGEST_ROW + 1)
+            if is_too_long := len(last) > LONGEST_ROW:
+                _skip_line(stream, last)
+            elif not last.endswith(b"\n") and _is_cut_short(last):
+                number += content.count(b"\n")
+                raise ShardError(f"is truncated: line {number} ends in the middle of a row")
+            lines = b"".join((whole, newline, b"" if is_too_long else last))
+            yield LineChunk(number, lines, self._compression, is_too_long)
+            number += lines.count(b"\n") + is_too_long
+
+
+@dataclass(frozen=True)
+class LineChunk:
+    first: int
+    lines: bytes = field(repr=False)
+    compression: str | None
+    then_too_long: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.lines)
+
+    def count(self) -> int:
+        return sum(bool(line.strip()) for line in self.lines.split(b"\n")) + self.then_too_long
+
+    def rows(self, fields: Fields) -> Iterator[Row]:
+        lines = self.lines.split(b"\n")
+        for number, line in enumerate(lines, self.first):
+            if line.strip():
+                yield row_of(number, line, fields)
+        if self.then_too_long:
+            yield Row(self.first + len(lines) - 1, b"", TOO_LONG)
+
+    def pack(self, rows: Sequence[Written], fields: Fields) -> Block:
+        return packed(rows, self.compression)
+
+
+def row_of(number: int, raw: bytes, fields: Fields) -> Row:
+    try:
+        # Files that were joined with `cat` have a byte-order mark in the middle.
+        line = raw.removeprefix(codecs.BOM_UTF8).decode()
+        members = json_row.parse(line)
+        texts = [json_row.find(line, members, name) for name in fields.texts]
+        identifier, subject = (json_row.find(line, members, name) for name in (fields.id, fields.subject))
+    except UnicodeDecodeError:
+        return Row(number, raw, NOT_UTF8)
+    except ValueError:
+        return Row(number, raw, "is not a JSON object")
+    except RecursionError:
+        return Row(number, raw, "is nested too deeply")
+    except RepeatedKeyError as error:
+        return Row(number, raw, f"has the field {error.args[0]!r} twice")
+    values = [member and member.value for member in texts]
+    if problem := problem_of(values, fields):
+        return Row(number, raw, problem)
+    source = members.get("source")
+    return Row(
+        number,
+        (line, members, texts),
+        texts=[value or "" for value in values],
+        id_literal=line[identifier.start : identifier.end].encode() if identifier else None,
+        subject=_as_text(line, subject),
+        source=source.value if source and isinstance(source.value, str) else None,
+    )
+
+
+def packed(rows: Sequence[Written], compression: str | None) -> Block:
+    return block_of(b"".join(line + b"\n" for line in map(_line, rows) if line), compression)
+
+
+def _line(written: Written) -> bytes:
+    if written.row.problem:
+        return bytes(written.row.original)
+    line, members, texts = written.row.original
+    changes = [
+        (member.start, member.end, json_row.literal(new, ascii_only=line[member.start : member.end].isascii()))
+        for member, old, new in zip(texts, written.row.texts, written.texts, strict=True)
+        if new != old
+    ]
+    appended = ""
+    for key, value in written.added.items():
+        if member := members.get(key):
+            changes.append((member.start, member.end, json_row.literal(value)))
+        else:
+            appended += f', "{key}": {json_row.literal(value)}'
+    brace = line.rindex("}")
+    return json_row.spliced(line, [*changes, (brace, brace, appended)])
+
+
+def _as_text(line: str, member: Member | None) -> str | None:
+    if member is None or member.value is None:
+        return None
+    return member.value if isinstance(member.value, str) else line[member.start : member.end]
+
+
+def _without_mark(start: bytes) -> bytes:
+    if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"{\0" in start[:4] or b"\0{" in start[:4]:
+        raise ShardError("is UTF-16 or UTF-32, but JSON Lines must be UTF-8")
+    return start.removeprefix(codecs.BOM_UTF8)
+
+
+def _skip_line(stream: IO[bytes], part: bytes) -> None:
+    while not part.endswith(b"\n"):
+        if not (part := stream.readline(CHUNK_BYTES)):
+            raise ShardError(f"is truncated, or is not JSON Lines: its last line has no end and {TOO_LONG}")
+
+
+def _is_cut_short(last: bytes) -> bool:
+    """A last line may lack its line end, if it is whole. Zeros are what an unfinished download leaves."""
+    try:
+        json_row.parse(last.decode(errors="replace"))
+    except (ValueError, RecursionError):
+        return last.lstrip().startswith(b"{") or last.endswith(b"\0")
+    return False
