@@ -1,0 +1,122 @@
+"""Run the editor over every part of a package. Either kind may embed the other, so both are read alike."""
+
+import posixpath
+import re
+from functools import partial
+from typing import BinaryIO
+from urllib.parse import unquote
+
+from inkveil.errors import InputError
+from inkveil.formats.editor import Editor
+from inkveil.formats.office.handlers import HANDLERS
+from inkveil.formats.office.package import Package, Part
+from inkveil.formats.office.reader import Reader
+from inkveil.formats.office.removal import reachable, remove_dropped, rename
+from inkveil.formats.office.tree import attribute, local, name_of
+from inkveil.formats.office.vocabulary import PART_NAME
+from inkveil.formats.office.walk import walk
+from inkveil.formats.office.workbook import Workbook
+from inkveil.formats.segments import Segment
+
+_MAIN = {"DOCX": "w:document", "XLSX": "x:workbook"}
+# Each can give away text or names, and the file works without it.
+_ALWAYS_DROPPED = ("thumbnail", "printerSettings", "font")
+_ALWAYS_DROPPED_NAME = re.compile(
+    r"(?:^|/)thumbnail\.\w+$|^\[trash\]/|/printersettings\d*\.bin$|\.odttf$", re.IGNORECASE
+)
+# Told by a word in the part's name or content type.
+_UNINSPECTABLE = {
+    r"oleobject|/embeddings/.*\.bin ": "is an embedded OLE object",
+    "vbaproject": "holds macros",
+    "activex": "is an ActiveX control",
+    "digital-signature|_xmlsignatures/": "is a digital signature",
+    r"inkml\+xml": "is handwriting",
+}
+_XML = re.compile(r"(?:[+/]xml|vmldrawing)$|\.(?:xml|rels|vml) ")
+
+
+def rewrite_package(source: BinaryIO, target: BinaryIO, editor: Editor, kind: str) -> None:
+    package = Package(source, editor, kind)
+    if not _is_xml(package.main):
+        raise InputError(f"is not a valid {kind} file: its main part is not XML. Save it as {kind}")
+    if name_of(package.main.tree()) != _MAIN[kind]:
+        raise InputError(f"is not a valid {kind} file: it holds another kind of document")
+    reader, used = Reader(editor), reachable(package)
+    reader.broken_links = {link.element for link in package.links if link.target is None}
+    unwanted = {link.target for link in package.links if link.kind in _ALWAYS_DROPPED}
+    for part in package.parts.values():
+        part.dropped = part in unwanted or bool(_ALWAYS_DROPPED_NAME.search(part.name))
+    parts = [part for part in dict.fromkeys((package.main, *package.parts.values())) if not part.dropped]
+    chunks = {link.target for link in package.links if link.kind == "aFChunk"}
+    # Embedded files come first: a chart repeats what is masked in its workbook.
+    trees = [part for part in parts if not _read_as_file(editor, part, is_file=part in chunks)]
+
+    workbook = Workbook(reader, package) if kind == "XLSX" else None
+    if workbook:
+        workbook.read()
+        trees = [part for part in trees if part not in workbook.done]
+    for part in trees:
+        _add_word_names(reader, part)
+    for part in trees:
+        walk(reader, part.tree(), part.place, HANDLERS)
+    misnamed: list[Part] = []
+    for number, part in enumerate(parts, 1):
+        if not part.name.endswith(".rels") and not all(map(PART_NAME.fullmatch, part.name.split("/"))):
+            name = Segment(unquote(posixpath.splitext(part.name)[0]), (("name of part", number),), joined=True)
+            reader.texts.aside(name, partial(_note, misnamed, part))
+    reader.texts.value(Segment(package.comment, (("archive comment", ""),)), partial(setattr, package, "comment"))
+    reader.texts.flush()
+    if not editor.writes:
+        return
+    for action in reader.last:
+        action()
+    remove_dropped(package, used, workbook.frames if workbook else {})
+    rename(package, [part for part in misnamed if not part.dropped])
+    if workbook:
+        workbook.finish()
+    package.write(target)
+
+
+def _note(parts: list[Part], part: Part, _changes: object) -> None:
+    parts.append(part)
+
+
+def _is_xml(part: Part) -> bool:
+    about = f"{part.name} {part.content_type}".lower()
+    return bool(_XML.search(about)) and "image/" not in part.content_type
+
+
+def _read_as_file(editor: Editor, part: Part, *, is_file: bool) -> bool:
+    """Deal with a part that is not the package's own XML, and tell whether this was one."""
+    about = f"/{part.name} {part.content_type}".lower()
+    cause = next((cause for pattern, cause in _UNINSPECTABLE.items() if re.search(pattern, about)), "")
+    if part.name.lower().endswith(".rels") or "image/" in part.content_type:
+        cause = ""
+    elif part.name.lower().startswith("customxml/") and _is_xml(part) and local(name_of(part.tree())) == "DataMashup":
+        cause = "holds packed Power Query code"
+    if cause:
+        part.dropped = not editor.uninspectable(part.place, cause)
+    elif _is_xml(part) and not is_file:
+        return False
+    elif part.data:
+        kind = "eml" if part.content_type == "message/rfc822" else None
+        data = editor.nested(part.data, posixpath.basename(part.name), part.place, kind=kind)
+        part.dropped = data is None
+        part.data = part.data if data is None else data
+    return True
+
+
+def _add_word_names(reader: Reader, part: Part) -> None:
+    """References may come before what they refer to."""
+    root = part.tree()
+    if not name_of(root).startswith("w:"):
+        return
+    for bookmark in root.iter("{*}bookmarkStart"):
+        reader.bookmarks.add(attribute(bookmark, "name"), (*part.place, ("element", "bookmarkStart")))
+    styles = {attribute(style, "styleId"): style for style in root.iterchildren("{*}style")}
+    custom = [name for name, style in styles.items() if attribute(style, "customStyle") in ("1", "true", "on")]
+    built_in = styles.keys() - custom
+    for name in custom:
+        # Word itself makes a character style for each built-in one, with a name such as "Kopfzeile Zchn".
+        if attribute(styles[name].find("{*}link"), "val") not in built_in:
+            reader.style_ids.add(name, (*part.place, ("element", "style")))

@@ -1,0 +1,125 @@
+"""Read the cells of a worksheet under their headings."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from inkveil.formats.office.cells import Cell, Cells, column_number, letters
+from inkveil.formats.office.formulas import read_formula, texts_in, with_texts
+from inkveil.formats.office.handlers import HANDLERS
+from inkveil.formats.office.headings import NO_COLUMN, Column, Headings
+from inkveil.formats.office.package import Part
+from inkveil.formats.office.reader import Reader, putter
+from inkveil.formats.office.rows import Rows, written
+from inkveil.formats.office.tree import Element, name_of, parse, set_text
+from inkveil.formats.office.walk import walk
+from inkveil.formats.segments import Change, Place, applied
+
+# By row and column, the names of the columns of Excel's own tables. Their header cells must say just the same.
+TableHeaders = Mapping[int, Mapping[int, str]]
+
+
+class Sheet:
+    def __init__(self, reader: Reader, cells: Cells, part: Part, name: str, headers: TableHeaders, *, pivots: bool):
+        self._reader, self._cells, self._part, self._headers, self._pivots = reader, cells, part, headers, pivots
+        self.place: Place = (("sheet", name),)
+        self._headings = Headings(reader.editor.options)
+        self._row = 0
+        self.rows = Rows(part)
+        # For each batch, by position in it: the texts that may be copies of a cell that is masked later.
+        self._copies: list[dict[tuple[int, int], list[str]]] = []
+
+    def read(self) -> None:
+        writes = self._reader.editor.writes
+        for batch in self.rows.batches():
+            before = written(batch) if writes else b""
+            self._copies.append({})
+            self._read_batch(batch)
+            self._reader.texts.flush()
+            if writes:
+                self.rows.written.append(after := written(batch))
+                self.rows.changed |= after != before
+
+    def _read_batch(self, batch: Element) -> None:
+        rows = [list(self._cells_of(row)) for row in batch]
+        texts = [{cell.column: cell.text for _, cell in row if cell.text.strip()} for row in rows]
+        for at, (element, row) in enumerate(zip(batch, rows, strict=True)):
+            if name_of(element) != "x:row":
+                walk(self._reader, element, self.place, HANDLERS)
+                continue
+            stated = element.get("r", "")
+            previous, self._row = self._row, int(stated) if stated.isdecimal() and len(stated) < 9 else self._row + 1
+            header = self._headers.get(self._row, {})
+            following = texts[at + 1] if at + 1 < len(texts) else {}
+            columns = self._headings.columns(
+                texts[at], following, after_gap=self._row > previous + 1, header=bool(header)
+            )
+            for index, cell in row:
+                if cell.shared is not None:
+                    self._cells.strings.users[cell.shared] += 1
+                if cell.text and header.get(cell.column) == cell.text:
+                    self._reader.columns.follow(cell.text, self.place, partial(self._replace, cell))
+                elif cell.text or cell.formula is not None or cell.others:
+                    self._read_cell(cell, columns.get(cell.column, NO_COLUMN), (at, index))
+
+    def _cells_of(self, row: Element) -> Iterator[tuple[int, Cell]]:
+        column = 0
+        for index, element in enumerate(row if name_of(row) == "x:row" else ()):
+            if name_of(element) == "x:c":
+                column = column_number(element.get("r", "").rstrip("0123456789")) or column + 1
+                yield index, self._cells.read(element, column, self._part.name)
+            else:
+                walk(self._reader, element, self.place, HANDLERS)
+
+    def _read_cell(self, cell: Cell, column: Column, position: tuple[int, int]) -> None:
+        reader = self._reader
+        place = (*self.place, ("cell", f"{letters(cell.column)}{self._row}"))
+        for other in cell.others:
+            walk(reader, other, place, HANDLERS)
+        if not column.kept and (text := self._shown(cell, column)):
+            reader.texts.body(column.segment(text, place, self.place, self._row), partial(self._change, cell, text))
+        formula = "" if cell.formula is None else cell.formula.text or ""
+        if formula and cell.formula is not None:
+            read_formula(reader, formula, (*place, ("formula", "")), putter(cell.formula), column)
+            reader.texts.afterwards(partial(self._cells.settle_formula, cell, formula))
+        if not column.kept and (cell.formula is not None or self._pivots):
+            reader.texts.afterwards(partial(self._note_copies, cell, formula, position))
+
+    def _shown(self, cell: Cell, column: Column) -> str:
+        if cell.kind == "n" and cell.text[-1:].isdigit():
+            return self._cells.numbers.shown(cell.text.strip(), cell.element.get("s", "0"), column)
+        if cell.kind == "d":
+            return cell.text[:10]
+        return "" if cell.kind in ("b", "e") and len(cell.text) < 8 else cell.text
+
+    def _change(self, cell: Cell, text: str, changes: Sequence[Change]) -> None:
+        if cell.kind == "n":
+            self._reader.texts.masked.note_number(cell.column, cell.text)
+        self._cells.change(cell, text, changes)
+
+    def _replace(self, cell: Cell, text: str) -> None:
+        self._cells.change(cell, cell.text, [Change(0, len(cell.text), text)])
+
+    def _note_copies(self, cell: Cell, formula: str, position: tuple[int, int]) -> None:
+        now = "" if cell.formula is None else cell.formula.text or ""
+        texts = [text for text in texts_in(now) if text in formula] if '"' in formula else []
+        if not cell.changed and (cell.kind != "n" or len(cell.text) > 4):
+            texts.append(cell.text)
+        if texts:
+            self._copies[-1][position] = texts
+
+    def change_copies(self) -> None:
+        """A formula or a pivot table may repeat a value from any sheet, so this waits until all have been read."""
+        copy = self._reader.texts.masked.changes_of_copy
+        for number, candidates in enumerate(self._copies):
+            if not (found := {position: texts for position, texts in candidates.items() if any(map(copy, texts))}):
+                continue
+            batch = parse(self.rows.written[number], self._part.name)
+            rows = list(batch)
+            for (row, index), texts in found.items():
+                cell = self._cells.read(rows[row][index], 0, self._part.name)
+                if cell.text in texts and (changes := copy(cell.text)):
+                    self._cells.change(cell, cell.text, changes)
+                if cell.formula is not None and cell.formula.text:
+                    new = {text: applied(text, copy(text)) for text in texts}
+                    set_text(cell.formula, with_texts(cell.formula.text, new))
+            self.rows.written[number], self.rows.changed = written(batch), True

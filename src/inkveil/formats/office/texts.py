@@ -1,0 +1,79 @@
+"""Gather texts from all over a package, hand them to the editor together, and put the answers back."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+from inkveil.formats.editor import Editor
+from inkveil.formats.segments import Change, Segment, applied
+
+Changed = Callable[[Sequence[Change]], object]
+Put = Callable[[str], object]
+_DISTINCTIVE = re.compile(r"[^\W\d_]{2}|(?:\d\D?){5}")
+_LONGEST_COPY = 1_000
+
+
+@dataclass(slots=True)
+class Masked:
+    """What has been changed so far. A cache repeats a cell's value without the heading that gave it away."""
+
+    texts: dict[str, str] = field(default_factory=dict, repr=False)
+    numbers: set[tuple[int, str]] = field(default_factory=set, repr=False)  # column and value
+
+    def note(self, text: str, changes: Sequence[Change]) -> None:
+        pairs = [(text[start:end], new) for start, end, new in changes]
+        for old, new in (*pairs, (text.strip(), applied(text, changes).strip())):
+            if len(old) <= _LONGEST_COPY and _DISTINCTIVE.search(old):
+                self.texts.setdefault(old.casefold(), new)
+
+    def note_number(self, column: int, value: str) -> None:
+        self.numbers.add((column, value.removesuffix(".0")))
+
+    def changes_of_copy(self, text: str) -> list[Change]:
+        new = self.texts.get(text.strip().casefold())
+        return [] if new is None else [Change(0, len(text), new)]
+
+
+class Texts:
+    def __init__(self, editor: Editor) -> None:
+        self.editor = editor
+        # Shared with embedded files: a chart in a document caches the cells of its own workbook.
+        self.masked: Masked = editor.memo.setdefault(Masked, Masked()) if editor.writes else Masked()
+        self._body: list[tuple[Segment, Changed]] = []
+        self._asides: list[tuple[Segment, Changed]] = []
+        self._afterwards: list[Callable[[], object]] = []
+
+    def body(self, segment: Segment, changed: Changed) -> None:
+        """Text in reading order. `changed` is called only if there are changes."""
+        if segment.text.strip():
+            self._body.append((segment, changed))
+
+    def aside(self, segment: Segment, changed: Changed) -> None:
+        """Text outside the reading order. If it equals a value that was changed, it is changed alike."""
+        if segment.text.strip():
+            self._asides.append((segment, changed))
+
+    def value(self, segment: Segment, put: Put) -> None:
+        """An aside whose new text is wanted whole."""
+        self.aside(segment, lambda changes: put(applied(segment.text, changes)))
+
+    def afterwards(self, action: Callable[[], object]) -> None:
+        """Run once the waiting texts have their answers, if the file is written."""
+        self._afterwards.append(action)
+
+    def flush(self) -> None:
+        entries, first_aside, actions = self._body + self._asides, len(self._body), self._afterwards
+        self._body, self._asides, self._afterwards = [], [], []
+        answers = self.editor.edit([segment for segment, _ in entries]) if entries else []
+        if not self.editor.writes:
+            return
+        for (segment, _), changes in zip(entries, answers, strict=True):
+            if changes and not segment.joined:
+                self.masked.note(segment.text, changes)
+        for index, ((segment, changed), changes) in enumerate(zip(entries, answers, strict=True)):
+            if not changes and index >= first_aside:
+                changes = self.masked.changes_of_copy(segment.text)
+            if changes:
+                changed(changes)
+        for action in actions:
+            action()

@@ -1,0 +1,115 @@
+"""Read a whole part: special readers take what they know, and all that is left is read as plain values."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import partial
+
+from lxml import etree
+
+from inkveil.errors import InputError
+from inkveil.formats.limits import MOST_DEPTH
+from inkveil.formats.office import vocabulary
+from inkveil.formats.office.coded import LINK, read_link
+from inkveil.formats.office.reader import Handler, Reader, putter
+from inkveil.formats.office.texts import Put
+from inkveil.formats.office.tree import FOREIGN, OFFICE_URI, Element, attributes, legal, local, name_of, short
+from inkveil.formats.segments import Place, Segment, describe
+
+_BINARY = re.compile(r"\s*(?:[A-Za-z0-9+/]{40,}+\s*+)++[A-Za-z0-9+/]*+={0,2}\s*")
+_SHORTEST_BINARY = 200
+# Second copies of a shape or an equation, packed into an attribute. Word does without them.
+_PACKED_COPIES = ("gfxdata", "equationxml")
+_BIBLIOGRAPHY_CUES = {"Last": "last name", "First": "first name", "Middle": "middle name"}
+_COUNTED = {"w:p": "paragraph", "a:p": "paragraph", "w:tbl": "table"}
+
+
+def walk(reader: Reader, root: Element, place: Place, handlers: Mapping[str, Handler]) -> None:
+    counts: Counter[str] = Counter()
+    outside = [*root.itersiblings(preceding=True), *root.itersiblings()] if root.getparent() is None else []
+    waiting = [(element, 0) for element in (*outside, root)]
+    while waiting:
+        element, depth = waiting.pop()
+        if depth > MOST_DEPTH:
+            raise InputError(f"{describe(place[:1])}: is nested deeper than the limit of {MOST_DEPTH:,} elements")
+        if element.tail and element.tail.strip():
+            _read_value(reader, element.tail, place, partial(_put_tail, element))
+        if not (name := name_of(element)):
+            _read_value(reader, element.text or "", (*place, ("comment", "")), partial(_put_remark, element))
+            continue
+        if step := _COUNTED.get(name):
+            counts[step] += 1
+        own: Place = (*place, (step, counts[step]) if step else ("element", local(name)))
+        if handler := handlers.get(name):
+            handler(reader, element, own)
+        if element.text and element.text.strip() and (element, "") not in reader.claimed:
+            _read_text(reader, element, name, own)
+        for key, value in attributes(element):
+            if value and (element, key) not in reader.claimed:
+                _read_attribute(reader, element, name, key, own)
+        waiting += [(child, depth + 1) for child in reversed(element)]
+
+
+def _read_text(reader: Reader, element: Element, name: str, place: Place) -> None:
+    text, word, put = element.text or "", local(name), putter(element)
+    if len(text) > _SHORTEST_BINARY and _BINARY.fullmatch(text):
+        if not reader.editor.uninspectable(place, "holds encoded binary data"):
+            reader.texts.afterwards(partial(put, ""))
+    elif name.startswith(FOREIGN):
+        _read_value(reader, text, place, put, cue=word)
+    elif word in vocabulary.PEOPLE:
+        _read_person(reader, text, place, put, vocabulary.PEOPLE[word])
+    elif name.startswith(("anchor:", "control:")) and vocabulary.KEYWORD.fullmatch(" ".join(text.split())):
+        return
+    elif word not in vocabulary.MACHINE and not vocabulary.SMALL_VALUE.fullmatch(text):
+        _read_value(reader, text, place, put, cue=_BIBLIOGRAPHY_CUES.get(word, ""))
+
+
+def _read_attribute(reader: Reader, element: Element, name: str, key: str, place: Place) -> None:
+    value, word = element.get(key, ""), local(key)
+    qualified = f"{local(name)}@{word}"
+    place = (*place, ("attribute", word))
+    put = putter(element, key, vocabulary.LONGEST.get(qualified) or vocabulary.LONGEST.get(word))
+    if word in _PACKED_COPIES:
+        reader.texts.afterwards(partial(element.attrib.pop, key, ""))
+    elif name.startswith(FOREIGN) or short(key).startswith(FOREIGN):
+        if not vocabulary.SMALL_VALUE.fullmatch(value) and not word.endswith("chemaLocation"):
+            _read_value(reader, value, place, put, cue=word)
+    elif label := vocabulary.PEOPLE.get(qualified) or vocabulary.PEOPLE.get(word):
+        _read_person(reader, value, place, put, label)
+    elif qualified in vocabulary.MACHINE or word in vocabulary.MACHINE or qualified == "schemaRef@uri":
+        return
+    elif word in ("name", "cache") and value in reader.defined:
+        reader.defined.follow(value, place, put)
+    elif word in ("name", "sourceName") and value in reader.columns:
+        reader.columns.follow(value, place, put)
+    elif qualified in vocabulary.TEXT_ATTRIBUTES or word in vocabulary.TEXT_ATTRIBUTES:
+        named = qualified in ("docVar@val", "attr@val")
+        cue = next((other for key, other in attributes(element) if named and local(key) == "name"), "")
+        _read_value(reader, value, place, put, cue=cue, structural=word == "name" and "." not in value)
+    elif not vocabulary.KEYWORD.fullmatch(value):
+        _read_value(reader, value, place, put)
+
+
+def _read_person(reader: Reader, text: str, place: Place, put: Put, label: str) -> None:
+    if not vocabulary.NOBODY.fullmatch(text):
+        reader.texts.value(Segment(text, place, label=label), put)
+
+
+def _read_value(reader: Reader, text: str, place: Place, put: Put, cue: str = "", *, structural: bool = False) -> None:
+    if OFFICE_URI.fullmatch(text) or vocabulary.DEFAULT_NAME.fullmatch(text):
+        return
+    if LINK.match(text):
+        read_link(reader.texts, text, place, put, escaped="\\" not in text)
+    else:
+        joined = " " not in text and "@" not in text and ("_" in text or "." in text)
+        reader.texts.value(Segment(text, place, cue, joined=joined, structural=structural), put)
+
+
+def _put_tail(element: Element, text: str) -> None:
+    element.tail = legal(text)
+
+
+def _put_remark(remark: Element, text: str) -> None:
+    text = legal(text)
+    remark.text = re.sub("-(?=-|$)", "- ", text) if remark.tag is etree.Comment else text.replace("?>", "? >")

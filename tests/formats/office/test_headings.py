@@ -1,0 +1,33 @@
+import pytest
+
+from inkveil.formats.office.headings import NO_COLUMN, Headings
+from inkveil.formats.options import FileOptions
+
+pytestmark = pytest.mark.heavy
+
+
+@pytest.mark.parametrize(
+    ("grid", "cues"),
+    [
+        ("Nachname|Ort/Quist|Ulm", "Nachname|Ort"),
+        ("Name|Department/Quist|Sales", "Name|Department"),
+        ("Surname/Quist", "Surname"),
+        ("Customers/Surname|Town/Quist|Ulm", "Surname|Town"),
+        ("Report|Spring//Apellido|Sala|Planta/Quist|B|3", "Apellido|Sala|Planta"),
+        ("Printed by:|Quist/Cognome|Telefono|Piano/Quist|1|2", "Cognome|Telefono|Piano"),
+        ("Surname|2023|2024/Quist|1|2", "Surname||"),
+        ("Surname|Role/Quist|Customer//Ferro|Patient/Tessari|Cook", "Surname|Role"),
+        ("Surname|Channel|Value/Quist|Phone|none/Ferro|Email|none", "Surname|Channel|Value"),
+        ("Surname|Role|Channel/Quist|Customer|Phone/Ferro|Cook|Post", "Surname|Role|Channel"),
+        ("Surname|Phone/Quist|1//Product|Price/Nail|2", "Product|Price"),
+        ("Product|Price/Nail|2//Vorname|Raum/Ilka|B", "Vorname|Raum"),
+        ("Surname|Quist/First name|Ilka", "|First name"),
+        ("Surname|Quist", "|Surname"),
+        ("Surname:|Quist|First name:|Ilka", "|Surname||First name"),
+    ],
+)
+def test_the_cues_of_the_last_row(grid, cues):
+    rows = [dict(enumerate(row.split("|"))) if row else {} for row in grid.split("/")]
+    headings = Headings(FileOptions())
+    columns = [headings.columns(row, following) for row, following in zip(rows, [*rows[1:], {}], strict=True)][-1]
+    assert "|".join(columns.get(index, NO_COLUMN).cue for index in rows[-1]) == cues
