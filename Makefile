@@ -14,7 +14,8 @@ INSTALL := $(PY) -m pip install --quiet --disable-pip-version-check
 PYTEST := $(PY) -m pytest -p tests.suites
 # The folder counts too, because an editable install breaks when the clone moves.
 STAMP := $(VENV)/installed-$(firstword $(shell { pwd; cat pyproject.toml; } | cksum))
-ALL_EXTRAS := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"], sep=",")
+# Flair holds transformers at an old release, so `make test-peers` gives it an environment of its own.
+ALL_EXTRAS := import tomllib; print(*tomllib.load(open("pyproject.toml", "rb"))["project"]["optional-dependencies"].keys() - {"flair"}, sep=",")
 
 .PHONY: help demo test test-all test-peers lint format clean
 .NOTPARALLEL:

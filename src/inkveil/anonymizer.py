@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
 from inkveil.detect.pipeline import Pipeline
-from inkveil.detect.tiers import TaggerSource, load_taggers, name_threshold_share
+from inkveil.detect.tiers import TaggerSource, load_taggers, name_threshold_share, policy_for
 from inkveil.errors import InputError, describe_unknown
 from inkveil.languages import LANGUAGES
 from inkveil.parallel import default_threads, ordered_map
@@ -16,7 +16,8 @@ from inkveil.policy import Policy
 from inkveil.replace import chat
 from inkveil.replace.keys import Secret, required
 from inkveil.replace.operators import KEYED, Operator, Operators
-from inkveil.replace.replacer import replace
+from inkveil.replace.render import Change, applied
+from inkveil.replace.replacer import changes
 from inkveil.replace.scope import Scope
 from inkveil.span import Span
 
@@ -56,12 +57,13 @@ class Anonymizer:
         self._tier = tier
         self._threads = threads or default_threads()
         policy = Policy.load(policy)
+        loaded = load_taggers(tier, taggers, device=device, threads=self._threads)
+        policy = policy_for(policy, loaded)
         self._operators = Operators(operator, policy)
         secret = Secret.find(key)
         for name in self._operators.all:
             if name in KEYED:
                 required(secret, f"the operator {name!r}")
-        loaded = load_taggers(tier, taggers, device=device, threads=self._threads)
         self._pipeline = Pipeline(policy, loaded, name_threshold_share(tier))
         self._scope = Scope.open(scope, secret, vault, self._operators.labels)
 
@@ -102,8 +104,16 @@ class Anonymizer:
         self, parts: Iterable[tuple[str, Sequence[Span]]], lang: str | None = None, *, subject: str | None = None
     ) -> list[str]:
         """Apply the operators to the texts of one document, each with spans that are sorted and never overlap."""
+        parts = list(parts)
+        changed = self.changes(parts, lang, subject=subject)
+        return [applied(text, own) for (text, _), own in zip(parts, changed, strict=True)]
+
+    def changes(
+        self, parts: Iterable[tuple[str, Sequence[Span]]], lang: str | None = None, *, subject: str | None = None
+    ) -> list[list[Change]]:
+        """What `replace` would write, as `(start, end, text)` in each part's own offsets. Mappings are stored."""
         _check_language(lang)
-        return replace(list(parts), self._operators, self._scope, locale=lang and str(lang), subject=subject)
+        return changes(list(parts), self._operators, self._scope, locale=lang and str(lang), subject=subject)
 
     def restore(self, text: str, *, json: bool | None = None, on_unknown: Callable[[str], object] | None = None) -> str:
         """Put back the values of this scope's stand-ins. Others stay, and are passed to `on_unknown`.

@@ -5,6 +5,7 @@ InkveilError
 │   ├── PolicyError       a policy that cannot be used
 │   └── MissingExtraError an optional dependency is not installed
 └── BlockedError          a stage did not run, so there is no result; exit status 3
+    ├── FileBlockedError  one file cannot be made safe; others may be
     └── ModelError        a model is missing, altered or unreadable
 """
 
@@ -30,6 +31,10 @@ class MissingExtraError(InputError):
 
 class BlockedError(InkveilError):
     """A stage did not run, so no result is given."""
+
+
+class FileBlockedError(BlockedError):
+    """A part of one file could not be read, or a value survived in it."""
 
 
 class ModelError(BlockedError):

@@ -1,5 +1,6 @@
 """Write files so that a failure leaves nothing half-written."""
 
+import errno
 import io
 import os
 import re
@@ -18,6 +19,7 @@ from inkveil.errors import InputError
 
 _DESCRIPTOR = re.compile(r"/dev/std(out|err)|/(dev|proc/self)/fd/\d+")
 _MOST_HELD_IN_MEMORY = 64 * 2**20
+_CANNOT_WRITE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES, errno.EROFS)
 
 
 @contextmanager
@@ -97,6 +99,19 @@ class Outputs:
         for folder in reversed(self._new_folders):
             with suppress(OSError):
                 folder.rmdir()
+
+
+@contextmanager
+def scratch_file(near: Path | None = None) -> Iterator[BinaryIO]:
+    """A nameless file for an unchecked draft, on the disk that the result is meant for."""
+    folder = near.parent if near and not is_stream(near) and near.parent.is_dir() else None
+    try:
+        with SpooledTemporaryFile(16 * 2**20, dir=folder) as file:
+            yield cast(BinaryIO, file)
+    except OSError as error:
+        if error.errno not in _CANNOT_WRITE:
+            raise
+        raise InputError(f"its output cannot be written ({error.strerror})") from None
 
 
 def is_stream(path: Path) -> bool:

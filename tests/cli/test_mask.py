@@ -7,6 +7,7 @@ import pytest
 
 import inkveil
 from inkveil.cli import sources
+from inkveil.formats import limits
 
 PLAIN = "Write to anna@example.org."
 MASKED = "Write to [EMAIL]."
@@ -69,7 +70,11 @@ def test_options_reach_the_library(cli, monkeypatch):
         (["docs", "-o", "a.txt"], "needs a folder"),
         (["a.txt", "docs/a.txt", "-o", "out"], "would both be written"),
         (["docs", "other/docs", "-o", "out"], "the folder for"),
-        (["scan.pdf", "-o", "out.pdf"], "scan.pdf: is a PDF"),
+        (["scan.pdf", "-o", "out.pdf"], "scan.pdf: "),
+        (["a.txt", "--as", "cvs"], "Did you mean 'csv'?"),
+        (["a.txt", "--column", "Owner"], "NAME=LABEL"),
+        (["a.txt", "--uninspectable", "skip"], "block, drop, keep"),
+        (["a.txt", "--mask-names"], "needs an output folder"),
     ],
 )
 def test_bad_usage_changes_nothing(cli, write, tree, arguments, message):
@@ -83,9 +88,11 @@ def test_bad_usage_changes_nothing(cli, write, tree, arguments, message):
 @pytest.mark.parametrize("arguments", [(), ("a.txt",)])
 def test_the_size_limit(cli, write, monkeypatch, arguments):
     write({"a.txt": PLAIN})
-    monkeypatch.setattr(sources, "MOST_BYTES", len(PLAIN))
+    for module in (sources, limits):
+        monkeypatch.setattr(module, "MOST_BYTES", len(PLAIN))
     assert cli("mask", *arguments, stdin=PLAIN).stdout == MASKED
-    monkeypatch.setattr(sources, "MOST_BYTES", len(PLAIN) - 1)
+    for module in (sources, limits):
+        monkeypatch.setattr(module, "MOST_BYTES", len(PLAIN) - 1)
     result = cli("mask", *arguments, stdin=PLAIN)
     assert (result.exit_code, result.stdout) == (2, "")
     assert "larger than the limit" in result.stderr
@@ -124,10 +131,10 @@ def test_several_files_follow_each_other_on_standard_output(cli, write):
 
 
 def test_a_bad_file_does_not_stop_the_others(cli, write, tree):
-    write({"docs/a.txt": PLAIN, "docs/img/b.png": b"\x89PNG\r\n", "docs/z.txt": PLAIN})
+    write({"docs/a.txt": PLAIN, "docs/img/b.gz": b"\x1f\x8b\x08", "docs/z.txt": PLAIN})
     result = cli("mask", "docs", "-o", "out")
     assert (result.exit_code, tree("out")) == (2, {"a.txt": MASKED, "z.txt": MASKED})
-    assert "b.png: is an image" in result.stderr
+    assert "b.gz: is a compressed file" in result.stderr
     assert "masked 2 values in 2 files; 1 failed" in result.stderr
 
 

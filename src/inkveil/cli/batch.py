@@ -2,9 +2,12 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from io import BytesIO
+from typing import BinaryIO
 
 import typer
 
@@ -12,23 +15,55 @@ from inkveil.cli.failures import Status
 from inkveil.cli.messages import count, say
 from inkveil.cli.progress import progress
 from inkveil.cli.sources import Selection, Source
-from inkveil.errors import InputError, MissingExtraError, PolicyError
+from inkveil.errors import BlockedError, FileBlockedError, InputError, PolicyError
+from inkveil.formats.limits import read_whole
+from inkveil.formats.options import FileOptions
+from inkveil.formats.registry import settled_kind
 from inkveil.formats.text import TextFile, decode
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Job:
-    """One decoded input. `advance` takes the number of its characters just finished."""
+    """One open input. `advance_share` takes the fraction of it just finished."""
 
     source: Source
-    file: TextFile
-    advance: Callable[[int], None]
+    data: BinaryIO
+    options: FileOptions
+    advance_share: Callable[[float], None]
+
+    @property
+    def name(self) -> str:
+        return self.source.path.name if self.source.path else ""
+
+    @cached_property
+    def kind(self) -> str | None:
+        """The format, or None if it is none that can be read."""
+        try:
+            return self.options.format or settled_kind(self.data, self.name, self.options.encoding)
+        except (InputError, BlockedError):
+            return None
+
+    @property
+    def settled_options(self) -> FileOptions:
+        return replace(self.options, format=self.kind)
+
+    @cached_property
+    def file(self) -> TextFile:
+        return decode(read_whole(self.data), self.options.encoding)
+
+    def advance(self, characters: int) -> None:
+        self.advance_share(characters / max(1, len(self.file.text)))
+
+    def tell(self, notes: Iterable[str]) -> None:
+        for note in notes:
+            say(f"warning: {self.source.name}: {note}")
 
 
 class Batch:
-    def __init__(self, selection: Selection, encoding: str | None) -> None:
+    def __init__(self, selection: Selection, options: FileOptions) -> None:
         self._selection = selection
-        self._encoding = encoding
+        self._options = options
+        self._blocked: set[Source] = set()
         self._failed: set[Source] = set()
 
     def run(self, description: str, work: Callable[[Job], None]) -> None:
@@ -42,38 +77,47 @@ class Batch:
         sizes = [len(piped[source]) if source in piped else source.size() for source in sources]
         with progress(description, sum(sizes)) as advance:
             for source, size in zip(sources, sizes, strict=True):
-                with self.attempt(source), _share(advance, size) as advance_share:
-                    file = decode(piped.pop(source) if source in piped else source.read(), self._encoding)
-                    work(Job(source, file, _by_characters(advance_share, len(file.text))))
+                with (
+                    self.attempt(source),
+                    _share(advance, size) as advance_share,
+                    BytesIO(piped.pop(source)) if source in piped else source.open() as data,
+                ):
+                    work(Job(source, data, self._options, advance_share))
 
     @contextmanager
     def attempt(self, source: Source) -> Iterator[None]:
-        """Count an `InputError` against this source alone."""
+        """Count bad or blocked input against this source alone."""
         try:
             yield
-        except (PolicyError, MissingExtraError):
+        except PolicyError:
             raise
         except InputError as error:
             self._failed.add(source)
             say(f"error: {source.name}: {error}")
+        except FileBlockedError as error:
+            self._failed.add(source)
+            self._blocked.add(source)
+            say(f"blocked: {source.name}: {error}")
 
     @property
     def done(self) -> int:
         return len(self._selection.sources) - len(self._failed)
 
     def finish(self, verb: str, spans: int, *, always: bool = False) -> None:
-        """Sum up several inputs, or one if `always`, and exit with status 2 if any failed."""
+        """Sum up several inputs, or one if `always`, and exit with status 3 if any was blocked, or 2 if any failed."""
         failed = len(self._failed) + len(self._selection.unreadable)
         parts = [f"{verb} {count(spans, 'value')} in {count(self.done, 'file')}"]
         if self._selection.skipped:
             parts.append(f"{len(self._selection.skipped):,} skipped")
-        if failed:
-            parts.append(f"{failed:,} failed")
+        if failed > len(self._blocked):
+            parts.append(f"{failed - len(self._blocked):,} failed")
+        if self._blocked:
+            parts.append(f"{len(self._blocked):,} blocked")
         several = not self._selection.is_single
         if always or (several and (len(parts) > 1 or not self.done or (sys.stderr and sys.stderr.isatty()))):
             say("; ".join(parts))
         if failed:
-            raise typer.Exit(Status.BAD_INPUT)
+            raise typer.Exit(Status.BLOCKED if self._blocked else Status.BAD_INPUT)
 
     def _read_pipes(self) -> dict[Source, bytes]:
         piped = {}
@@ -99,7 +143,3 @@ def _share(advance: Callable[[float], None], size: int) -> Iterator[Callable[[fl
         yield advance_share
     finally:
         advance((1 - sum(fractions)) * size)
-
-
-def _by_characters(advance_share: Callable[[float], None], length: int) -> Callable[[int], None]:
-    return lambda characters: advance_share(characters / max(1, length))

@@ -1,16 +1,18 @@
 """`inkveil detect`: report personal data and change nothing."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from inkveil.cli import findings, options, view
+from inkveil.cli import file_names, findings, options, view
 from inkveil.cli.batch import Batch, Job
 from inkveil.cli.failures import Status
 from inkveil.cli.sources import select
 from inkveil.cli.targets import single_target
+from inkveil.formats.limits import MOST_BYTES
+from inkveil.formats.segments import Finding
 from inkveil.span import Span
 from inkveil.textio import Outputs
 
@@ -38,6 +40,10 @@ def detect(
     check: Annotated[bool, typer.Option("--check", help="Exit with status 1 if anything is found.")] = False,
     encoding: options.Encoding = None,
     exclude: options.Exclude = None,
+    as_format: options.FormatName = None,
+    uninspectable: options.Uninspectable = "block",
+    column: options.Columns = None,
+    keep_column: options.KeptColumns = None,
     policy: options.PolicyName = "default",
     tier: options.TierName = options.Tier.BALANCED,
     model: options.Models = None,
@@ -45,8 +51,9 @@ def detect(
     threads: options.Threads = None,
     device: options.Device = "cpu",
 ) -> None:
-    """Show the personal data in text, and change nothing."""
+    """Show the personal data in text and files, and change nothing."""
     selection = select(paths, exclude)
+    reading = options.file_options(as_format, encoding, uninspectable, column, keep_column)
     target = single_target(selection, output)
     anonymizer = options.build_anonymizer(policy=policy, tier=tier, models=model, threads=threads, device=device)
     format = format or (Format.VIEW if target is None and view.is_terminal() else Format.JSONL)
@@ -56,21 +63,37 @@ def detect(
     def render(job: Job, spans: Sequence[Span]) -> Iterator[str]:
         if format is Format.VIEW:
             return page.render(job.source.name, job.file.text, spans)
-        lines = findings.as_json if format is Format.JSONL else findings.as_list
-        return lines(str(job.source.path or "-"), job.file.text, spans, explain=explain, values=values)
+        return as_lines(job, findings.locate(job.file.text, spans))
 
-    batch = Batch(selection, encoding)
+    def as_lines(job: Job, found: Iterable[findings.Finding]) -> Iterator[str]:
+        lines = findings.as_json if format is Format.JSONL else findings.as_list
+        return lines(str(job.source.path or "-"), found, explain=explain, values=values)
+
+    def examine(job: Job) -> Iterator[str]:
+        if job.kind == "text":
+            spans = anonymizer.detect(job.file.text, lang=lang, progress=job.advance)
+            counts.append(len(spans))
+            return render(job, spans)
+        from inkveil.formats import jobs
+
+        found: list[Finding] = []
+        outcome = jobs.detect(
+            anonymizer, job.data, job.name, job.settled_options, found.append, lang, job.advance_share
+        )
+        job.tell(outcome.notes)
+        counts.append(len(found))
+        if format is Format.VIEW:
+            return page.render_places(job.source.name, found)
+        has_lines = any(each.offsets for each in found) and job.source.size() <= MOST_BYTES
+        return as_lines(job, findings.locate_places(job.file.text if has_lines else None, found))
+
+    if not selection.is_single:
+        file_names.report(selection, anonymizer, remedy="Rename it")
+    batch = Batch(selection, reading)
     private = values or format is Format.VIEW
     with Outputs() as outputs:
         with outputs.open(target, mode=0o600 if private else 0o666) as report:
-
-            def work(job: Job) -> None:
-                spans = anonymizer.detect(job.file.text, lang=lang, progress=job.advance)
-                for piece in render(job, spans):
-                    report.write(piece.encode())
-                counts.append(len(spans))
-
-            batch.run("Reading", work)
+            batch.run("Reading", lambda job: report.writelines(piece.encode() for piece in examine(job)))
         # An empty report would say that all is clean.
         if target and selection.sources and not batch.done:
             outputs.discard(target)

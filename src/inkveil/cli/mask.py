@@ -1,13 +1,14 @@
 """`inkveil mask`: replace personal data."""
 
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
-from inkveil.cli import options, secret
+from inkveil.cli import file_names, options, secret
 from inkveil.cli.batch import Job
 from inkveil.cli.rewriting import InPlace, Output, Rewriting
 from inkveil.cli.sources import select
+from inkveil.errors import InputError
 from inkveil.policy import OPERATORS
 
 
@@ -17,6 +18,13 @@ def mask(
     in_place: InPlace = False,
     encoding: options.Encoding = None,
     exclude: options.Exclude = None,
+    as_format: options.FormatName = None,
+    uninspectable: options.Uninspectable = "block",
+    column: options.Columns = None,
+    keep_column: options.KeptColumns = None,
+    mask_names: Annotated[
+        bool, typer.Option("--mask-names", help="Also mask the names of the files and folders that are written.")
+    ] = False,
     policy: options.PolicyName = "default",
     tier: options.TierName = options.Tier.BALANCED,
     model: options.Models = None,
@@ -35,9 +43,12 @@ def mask(
     scope: secret.ScopeName = None,
     key_file: secret.KeyFile = None,
 ) -> None:
-    """Replace personal data in text. Every other byte stays as it was."""
+    """Replace personal data in text and files. Each file stays a working file of its kind."""
     selection = secret.protect(select(paths, exclude, output=output), output, vault, key_file)
-    rewriting = Rewriting(selection, output=output, in_place=in_place, encoding=encoding)
+    reading = options.file_options(as_format, encoding, uninspectable, column, keep_column)
+    rewriting = Rewriting(selection, output=output, in_place=in_place, options=reading)
+    if mask_names and not rewriting.makes_folders:
+        raise InputError("--mask-names needs an output folder after -o")
     anonymizer = options.build_anonymizer(
         policy=policy,
         tier=tier,
@@ -49,11 +60,23 @@ def mask(
         vault=vault,
         scope=scope,
     )
+    if mask_names:
+        selection = file_names.masked(selection, anonymizer)
+        rewriting = Rewriting(selection, output=output, in_place=in_place, options=reading)
+    elif rewriting.makes_folders or in_place:
+        file_names.report(selection, anonymizer, remedy="--mask-names masks it" if output else "Rename it")
 
-    def change(job: Job) -> tuple[bytes, int]:
-        result = anonymizer.anonymize(job.file.text, lang=lang, progress=job.advance)
-        # The mappings have to be on disk before the text that needs them, above all with --in-place.
-        anonymizer.close()
-        return job.file.encode(result.text, result.spans), len(result.spans)
+    def change(job: Job, draft: BinaryIO) -> int | None:
+        if job.kind == "text":
+            result = anonymizer.anonymize(job.file.text, lang=lang, progress=job.advance)
+            # The mappings have to be on disk before the text that needs them, above all with --in-place.
+            anonymizer.close()
+            draft.write(job.file.encode(result.text, result.spans))
+            return len(result.spans)
+        from inkveil.formats import jobs
+
+        outcome = jobs.mask(anonymizer, job.data, draft, job.name, job.settled_options, lang, job.advance_share)
+        job.tell(outcome.notes)
+        return None if outcome.dropped else outcome.values
 
     rewriting.run(change, doing="Masking", done="masked")

@@ -9,6 +9,7 @@ import typer
 import inkveil
 from inkveil.cli.messages import say
 from inkveil.errors import InputError, describe_unknown
+from inkveil.formats.options import ENDINGS, FileOptions
 from inkveil.formats.text import codec_name
 from inkveil.languages import LANGUAGES
 
@@ -62,7 +63,9 @@ TierName = Annotated[
 Models = Annotated[
     list[Path] | None,
     typer.Option(
-        metavar="DIR", help="A model folder to use instead of the tier's. Repeatable.", rich_help_panel=_DETECTION
+        metavar="DIR",
+        help="A model folder or a tier's name, used instead of --tier. Repeat it for their union.",
+        rich_help_panel=_DETECTION,
     ),
 ]
 Lang = Annotated[
@@ -87,6 +90,43 @@ Threads = Annotated[
 Device = Annotated[
     str, typer.Option(metavar="NAME", help="cpu, gpu, or a kind such as cuda.", rich_help_panel=_DETECTION)
 ]
+
+
+FormatName = Annotated[
+    str | None,
+    typer.Option(
+        "--as",
+        metavar="FORMAT",
+        help=f"Read the input as: {', '.join(ENDINGS)}.",
+        show_default="told from content and name",
+        rich_help_panel=_INPUT,
+    ),
+]
+Uninspectable = Annotated[
+    str,
+    typer.Option(
+        metavar="block|drop|keep", help="What to do with a part of a file that cannot be read.", rich_help_panel=_INPUT
+    ),
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME=LABEL", help="Mask all of this column or key. Repeatable.", rich_help_panel=_INPUT),
+]
+KeptColumns = Annotated[
+    list[str] | None,
+    typer.Option(metavar="NAME", help="Leave this column or key as it is. Repeatable.", rich_help_panel=_INPUT),
+]
+
+
+def file_options(
+    format: str | None, encoding: str | None, uninspectable: str, columns: list[str] | None, kept: list[str] | None
+) -> FileOptions:
+    if odd := [pair for pair in columns or () if "=" not in pair]:
+        raise InputError(f"--column {odd[0]}: write it as NAME=LABEL, such as Owner=PERSON")
+    forced = {name: label.strip().upper() for name, _, label in (pair.rpartition("=") for pair in columns or ())}
+    return FileOptions(
+        format=format, encoding=encoding, uninspectable=uninspectable, columns=forced, keep_columns=kept or ()
+    )
 
 
 def build_anonymizer(*, tier: Tier, models: list[Path] | None, **settings: Any) -> "inkveil.Anonymizer":

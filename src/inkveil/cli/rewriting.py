@@ -1,8 +1,9 @@
 """Write a changed copy of each input. Nothing appears until all inputs are through."""
 
 import os
+import shutil
 from collections.abc import Callable
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
@@ -11,7 +12,8 @@ from inkveil.cli.batch import Batch, Job
 from inkveil.cli.messages import say
 from inkveil.cli.sources import Selection, Source
 from inkveil.errors import InputError
-from inkveil.textio import Outputs
+from inkveil.formats.options import FileOptions
+from inkveil.textio import Outputs, scratch_file
 
 Output = Annotated[
     str | None,
@@ -19,38 +21,48 @@ Output = Annotated[
 ]
 InPlace = Annotated[bool, typer.Option("--in-place", help="Overwrite the inputs, with no backup.")]
 
-# Gives the new file's bytes, and the number of values that changed in it.
-Change = Callable[[Job], tuple[bytes, int]]
+# Writes the new file to a draft, and gives the number of values that changed in it, or None if it is to be left out.
+Change = Callable[[Job, BinaryIO], int | None]
 
 
 class Rewriting:
     """Making one checks the plan, so a mistake in the paths shows before a model is loaded."""
 
-    def __init__(self, selection: Selection, *, output: str | None, in_place: bool, encoding: str | None) -> None:
+    def __init__(self, selection: Selection, *, output: str | None, in_place: bool, options: FileOptions) -> None:
         self._targets = targets.plan(selection, output, in_place=in_place)
-        self._makes_folders = output is not None and targets.is_folder(selection, output)
+        self.makes_folders = output is not None and targets.is_folder(selection, output)
         self._originals = {source: source.stat() for source in selection.sources} if in_place else {}
-        self._batch = Batch(selection, encoding)
+        self._batch = Batch(selection, options)
         self._changes: dict[Source, int] = {}
 
     def run(self, change: Change, *, doing: str, done: str) -> None:
         with Outputs() as outputs:
-            self._batch.run(doing, lambda job: self._write(job.source, *change(job), outputs))
+            self._batch.run(doing, lambda job: self._change(job, change, outputs))
             for source in self._originals.keys() & self._changes.keys():
                 with self._batch.attempt(source):
                     self._check_original(source, outputs)
         self._batch.finish(done, sum(self._changes.values()))
 
-    def _write(self, source: Source, data: bytes, changes: int, outputs: Outputs) -> None:
-        if source in self._originals and not changes:
+    def _change(self, job: Job, change: Change, outputs: Outputs) -> None:
+        with scratch_file(self._targets[job.source]) as draft:
+            changes = change(job, draft)
+            if changes is not None:
+                self._write(job.source, draft, changes, outputs)
+            elif self._originals:
+                raise InputError("cannot be dropped with --in-place, which deletes nothing, so it is left as it is")
+
+    def _write(self, source: Source, draft: BinaryIO, changes: int, outputs: Outputs) -> None:
+        # A file can lose its metadata or a part, though no value changes.
+        if source in self._originals and not changes and _is_same(source, draft):
             return
         target = self._targets[source]
-        if target and self._makes_folders:
+        if target and self.makes_folders:
             outputs.make_folder(target.parent)
         # A copy may hold what was missed, so it is no more open to others than the original.
         status = source.stat()
         with outputs.open(target, mode=status.st_mode & 0o777 | 0o600 if status else 0o666) as file:
-            file.write(data)
+            draft.seek(0)
+            shutil.copyfileobj(draft, file)
         self._changes[source] = changes
 
     def _check_original(self, source: Source, outputs: Outputs) -> None:
@@ -61,6 +73,15 @@ class Rewriting:
             raise InputError("was changed by another program meanwhile, so it is left as it is")
         if now and now.st_nlink > 1:
             say(f"warning: {source.name} has other hard links, which keep the old text")
+
+
+def _is_same(source: Source, draft: BinaryIO) -> bool:
+    draft.seek(0)
+    with source.open() as old:
+        while (block := old.read(2**20)) == draft.read(2**20):
+            if not block:
+                return True
+    return False
 
 
 def _version(status: os.stat_result | None) -> tuple[int, int, int] | None:

@@ -9,12 +9,12 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from io import BytesIO
 from pathlib import Path
+from typing import BinaryIO
 
 from inkveil.errors import InputError
+from inkveil.formats.limits import MOST_BYTES, TOO_LARGE
 
-MOST_BYTES = 256 * 2**20
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn"})
-_TOO_LARGE = f"is larger than the limit of {MOST_BYTES // 2**20} MiB. Split it into smaller files"
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,9 +40,18 @@ class Source:
         status = self.stat()
         return status.st_size if status else 0
 
+    def open(self) -> BinaryIO:
+        """A file that can seek. Only a pipe or standard input is held in memory for that."""
+        if self.path is None or self.stat() is None:
+            return BytesIO(self.read())
+        try:
+            return self.path.open("rb")
+        except OSError as error:
+            raise InputError(f"cannot be read ({error.strerror})") from None
+
     def read(self) -> bytes:
         if self.size() > MOST_BYTES:
-            raise InputError(_TOO_LARGE)
+            raise InputError(TOO_LARGE)
         if self.path is None and sys.stdin is None:
             raise InputError("is closed")
         data = BytesIO()
@@ -54,7 +63,7 @@ class Source:
         except OSError as error:
             raise InputError(f"cannot be read ({error.strerror})") from None
         if data.tell() > MOST_BYTES:
-            raise InputError(_TOO_LARGE)
+            raise InputError(TOO_LARGE)
         return data.getvalue()
 
 

@@ -9,8 +9,9 @@ from typing import Any
 
 import typer
 
-from inkveil.cli.findings import LINE_END, Finding, explanation, kind, locate
+from inkveil.cli.findings import LINE_END, Finding, by_place, explanation, kind, locate
 from inkveil.cli.messages import harmless, one_line
+from inkveil.formats import segments
 from inkveil.labels import ALL_LABELS
 from inkveil.span import Span
 
@@ -46,13 +47,26 @@ class View:
             yield from self._reasons(findings)
         elif findings:
             yield self._style(one_line(name), bold=True) + "\n"
-            for start, end, group in _excerpts(text, findings):
-                before = "" if start == 0 or text[start - 1] in "\r\n" else "…"
-                after = "" if end == len(text) or text[end] in "\r\n" else "…"
-                shown = self._marked(text, start, end, group).replace("\n", "\n" + " " * 8)
-                yield f"{self._style(f'{group[0].line:>6}', dim=True)}  {before}{shown}{after}\n"
+            for line, shown, group in self._shown_excerpts(text, findings):
+                yield f"{self._style(f'{line:>6}', dim=True)}  {shown}\n"
                 yield from self._reasons(group)
             yield "\n"
+
+    def render_places(self, name: str, found: Sequence[segments.Finding]) -> Iterator[str]:
+        if found:
+            yield self._style(one_line(name), bold=True) + "\n"
+            for place, text, spans in by_place(found):
+                for _, shown, group in self._shown_excerpts(text, list(locate(text, spans))):
+                    yield f"  {self._style(one_line(place), dim=True)}  {shown}\n"
+                    yield from self._reasons(group)
+            yield "\n"
+
+    def _shown_excerpts(self, text: str, findings: Sequence[Finding]) -> Iterator[tuple[int, str, list[Finding]]]:
+        for start, end, group in _excerpts(text, findings):
+            before = "" if start == 0 or text[start - 1] in "\r\n" else "…"
+            after = "" if end == len(text) or text[end] in "\r\n" else "…"
+            shown = self._marked(text, start, end, group).replace("\n", "\n" + " " * 8)
+            yield group[0].line, f"{before}{shown}{after}", group
 
     def _marked(self, text: str, start: int, end: int, findings: Sequence[Finding]) -> str:
         parts: list[str] = []

@@ -4,14 +4,17 @@ import re
 
 from inkveil.errors import InputError
 
+PDF = rb"(?:\xef\xbb\xbf)?\s{0,1024}%PDF-\d"
+IMAGE = rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{0,16}[\x00-\x08]|II\*\x00|MM\x00\*|RIFF.{4}WEBP"
+PARQUET = rb"PAR1[\x00-\x1f]"
 _SIGNATURES = {
-    "a PDF document": rb"(?:\xef\xbb\xbf)?\s{0,1024}%PDF-\d",
+    "a PDF document": PDF,
     "an RTF document": rb"\{\\rtf\d",
-    "a ZIP archive, or an office document such as DOCX or XLSX": rb"PK(?:\x03\x04|\x05\x06|\x07\x08)",
+    "a ZIP archive, or an office document such as PPTX or ODT": rb"PK(?:\x03\x04|\x05\x06|\x07\x08)",
     "an office document such as DOC, XLS or MSG": rb"\xd0\xcf\x11\xe0",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a.{0,16}[\x00-\x08]|II\*\x00|MM\x00\*|RIFF.{4}WEBP",
+    "an image": IMAGE,
     "a compressed file": rb"\x1f\x8b|BZh\d1AY&SY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!\x1a",
-    "a Parquet file": rb"PAR1[\x00-\x1f]",
+    "a Parquet file": PARQUET,
     "an SQLite database": rb"SQLite format 3\x00",
 }
 # Text does use some control characters: white space, terminal codes and field separators.

@@ -20,6 +20,11 @@ class Editor(Protocol):
         ...
 
     @property
+    def restores(self) -> bool:
+        """If true, the changes are the user's own values, which must come back exactly."""
+        ...
+
+    @property
     def options(self) -> FileOptions: ...
 
     @property

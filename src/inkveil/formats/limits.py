@@ -6,6 +6,7 @@ from inkveil.errors import InputError
 
 MOST_BYTES: Final = 256 * 2**20  # of a file that is read whole, or of one record of a file that streams
 MOST_UNPACKED_BYTES: Final = 2**30
+MOST_GROWTH: Final = 4  # a file larger than a quarter of that may unpack to this many times its size
 MOST_PARTS: Final = 20_000
 MOST_NESTED_FILES: Final = 12
 MOST_DEPTH: Final = 1_000  # of elements or brackets

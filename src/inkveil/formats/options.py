@@ -6,6 +6,24 @@ from typing import Final
 
 from inkveil.errors import InputError, describe_unknown
 
+# Each format with the endings of its files.
+ENDINGS: Final = {
+    "text": "txt text log",
+    "csv": "csv",
+    "tsv": "tsv tab",
+    "json": "json geojson har ipynb",
+    "jsonl": "jsonl ndjson",
+    "parquet": "parquet",
+    "html": "html htm xhtml",
+    "xml": "xml svg rss atom",
+    "markdown": "md markdown",
+    "eml": "eml mht mhtml",
+    "mbox": "mbox mbx",
+    "docx": "docx docm dotx",
+    "xlsx": "xlsx xlsm xltx",
+    "pdf": "pdf",
+    "image": "png jpg jpeg tif tiff gif bmp webp",
+}
 UNINSPECTABLE: Final = ("block", "drop", "keep")
 
 
@@ -13,12 +31,15 @@ UNINSPECTABLE: Final = ("block", "drop", "keep")
 class FileOptions:
     """`columns` gives the label of each column or key that is masked whole. Those in `keep_columns` are never read."""
 
+    format: str | None = None
     encoding: str | None = None
     uninspectable: str = "block"
     columns: Mapping[str, str] = field(default_factory=dict)
     keep_columns: Collection[str] = ()
 
     def __post_init__(self) -> None:
+        if self.format is not None and self.format not in ENDINGS:
+            raise InputError(describe_unknown("format", self.format, ENDINGS))
         if self.uninspectable not in UNINSPECTABLE:
             raise InputError(describe_unknown("choice for uninspectable parts", self.uninspectable, UNINSPECTABLE))
         if isinstance(self.keep_columns, str):

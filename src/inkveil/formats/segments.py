@@ -1,8 +1,12 @@
 """What a format hands over, and what it gets back."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+
+from inkveil.replace.render import Change, applied
+from inkveil.span import Span
+
+__all__ = ["Change", "Finding", "Place", "Segment", "applied", "describe", "distributed"]
 
 # Steps from the outside in, such as (("sheet", "Staff"), ("cell", "B2")).
 Place = tuple[tuple[str, str | int], ...]
@@ -15,7 +19,9 @@ class Segment:
     `cue` is the heading, key or field name that it stands under. `label` says that all of it is such a value, as a
     document's author is a PERSON. `joined` marks file names and links, where signs stand for spaces. `origin` is where
     it stands in the decoded file, if that is text: one offset if it stands there verbatim, or else one for each
-    character and for its end.
+    character and for its end. A `structural` text, such as a key, is what programs rely on, so masking it takes more
+    evidence. Segments with one `record` are fields of one thing; by default, those whose places differ in the last
+    step.
     """
 
     text: str = field(repr=False)
@@ -24,22 +30,18 @@ class Segment:
     label: str | None = None
     joined: bool = False
     origin: int | Sequence[int] | None = field(default=None, repr=False)
+    structural: bool = False
+    record: Hashable = field(default=None, repr=False)
 
 
-class Change(NamedTuple):
-    """Put `text` in place of `start:end` of a segment. The changes of one segment are sorted and never overlap."""
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """`span` indexes `text`, which is what stands at `place`. `offsets` index the decoded file, where that is text."""
 
-    start: int
-    end: int
-    text: str
-
-
-def applied(text: str, changes: Iterable[Change]) -> str:
-    pieces, done = [], 0
-    for start, end, replacement in changes:
-        pieces += (text[done:start], replacement)
-        done = end
-    return "".join((*pieces, text[done:]))
+    place: str
+    span: Span
+    text: str = field(repr=False)
+    offsets: tuple[int, int] | None = None
 
 
 def distributed(pieces: Sequence[str], changes: Sequence[Change]) -> list[str]:

@@ -11,14 +11,14 @@ from inkveil.formats import binary, western, wide
 from inkveil.span import Span
 
 # The mark of UTF-32 LE begins with that of UTF-16 LE, so it comes first.
-_MARKS = {
+MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
     codecs.BOM_UTF32_BE: "utf-32-be",
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
     codecs.BOM_UTF8: "utf-8",
 }
-_WESTERN = "cp1252"
+WESTERN = "cp1252"
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,7 +38,7 @@ class TextFile:
             data.writelines(self._with_strays(text, spans))
             return data.getvalue()
         try:
-            return self.mark + (western.encode(text) if self.encoding == _WESTERN else text.encode(self.encoding))
+            return self.mark + (western.encode(text) if self.encoding == WESTERN else text.encode(self.encoding))
         except UnicodeError:
             raise InputError(f"a replacement cannot be written in {self.encoding}. Save the file as UTF-8") from None
 
@@ -67,8 +67,7 @@ class TextFile:
 def decode(data: bytes, encoding: str | None = None) -> TextFile:
     """Read `data` in the encoding that its mark names, else in `encoding`, else in the one its bytes show."""
     binary.refuse_known_binary(data)
-    mark = next((mark for mark in _MARKS if data.startswith(mark)), b"")
-    codec = _MARKS.get(mark) or (_choose_byte_order(codec_name(encoding), data) if encoding else wide.guess(data))
+    mark, codec = chosen_codec(data, encoding)
     if not encoding and codec in (None, "utf-8"):
         file = _decode_narrow(data, mark)
     else:
@@ -78,6 +77,12 @@ def decode(data: bytes, encoding: str | None = None) -> TextFile:
     if not encoding and file.encoding.startswith("utf-16"):
         wide.refuse_mixture(data)
     return file
+
+
+def chosen_codec(data: bytes, encoding: str | None) -> tuple[bytes, str | None]:
+    """The byte-order mark, and the codec unless it is an 8-bit one that only all the bytes can tell."""
+    mark = next((mark for mark in MARKS if data.startswith(mark)), b"")
+    return mark, MARKS.get(mark) or (_choose_byte_order(codec_name(encoding), data) if encoding else wide.guess(data))
 
 
 def codec_name(encoding: str) -> str:
@@ -104,13 +109,13 @@ def _decode_narrow(data: bytes, mark: bytes) -> TextFile:
     escaped = western.escape_strays(body)
     if mark or western.holds_utf8(escaped):
         return TextFile(western.read_strays(escaped), "utf-8", mark, western.find_strays(escaped))
-    return TextFile(western.decode(body), _WESTERN)
+    return TextFile(western.decode(body), WESTERN)
 
 
 def _decode_exactly(data: bytes, codec: str, mark: bytes, *, guessed: bool) -> TextFile:
     body = data[len(mark) :]
     try:
-        file = TextFile(western.decode(body) if codec == _WESTERN else body.decode(codec), codec, mark)
+        file = TextFile(western.decode(body) if codec == WESTERN else body.decode(codec), codec, mark)
     except UnicodeError as error:
         problem = f"not valid {codec} at byte {len(mark) + getattr(error, 'start', 0):,}"
         raise InputError(f"is binary, or {problem}" if guessed else f"is {problem}") from None

@@ -34,7 +34,7 @@ def masked(
         return text
 
     copies = mapped(messages, collect, outgoing=True)
-    spans = _detect_together(texts, detect)
+    spans = detect_together(texts, detect)
     replaced = iter(replace_all([(text, found) for (text, _), found in zip(texts, spans, strict=True)]))
     return mapped(copies, lambda _text, _key: next(replaced), outgoing=True)
 
@@ -121,7 +121,7 @@ def _plain(node: Any, depth: int = 0) -> Any:
     return node
 
 
-def _detect_together(texts: Sequence[tuple[str, str]], detect: Callable[[str], list[Span]]) -> list[list[Span]]:
+def detect_together(texts: Sequence[tuple[str, str]], detect: Callable[[str], list[Span]]) -> list[list[Span]]:
     """The spans of each text and key. They are read as one, so that a name found in one is found in all."""
     pieces, starts, length = [], [], 0
     for text, key in texts:

@@ -1,16 +1,21 @@
-"""Stage 6: write each span's replacement, and every other character as it was."""
+"""Stage 6: write each replacement, and every other character as it was."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from typing import NamedTuple
 
-from inkveil.span import Span
+
+class Change(NamedTuple):
+    """Put `text` in place of `start:end`. The changes of one text are sorted and never overlap."""
+
+    start: int
+    end: int
+    text: str
 
 
-def render(text: str, replacements: Iterable[tuple[Span, str]], between: Callable[[str], str] = str) -> str:
-    """The spans are sorted and never overlap. The text between them goes through `between`."""
-    parts: list[str] = []
-    position = 0
-    for span, replacement in replacements:
-        parts += (between(text[position : span.start]), replacement)
-        position = span.end
-    parts.append(between(text[position:]))
-    return "".join(parts)
+def applied(text: str, changes: Iterable[Change]) -> str:
+    pieces, done = [], 0
+    for start, end, replacement in changes:
+        pieces += (text[done:start], replacement)
+        done = end
+    pieces.append(text[done:])
+    return "".join(pieces)

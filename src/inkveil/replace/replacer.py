@@ -1,23 +1,23 @@
-"""Texts and their spans to texts."""
+"""Texts and their spans to the changes that the operators make."""
 
 from collections.abc import Sequence
 
 from inkveil.errors import InputError
 from inkveil.replace.operators import Operators
-from inkveil.replace.render import render
+from inkveil.replace.render import Change
 from inkveil.replace.scope import Scope
 from inkveil.span import Span
 
 Part = tuple[str, Sequence[Span]]
 
 
-def replace(
+def changes(
     parts: Sequence[Part], operators: Operators, scope: Scope, *, locale: str | None, subject: str | None
-) -> list[str]:
+) -> list[list[Change]]:
     for part in parts:
         _check(*part)
     if all(operator == "placeholder" for operator in operators.all):
-        return [render(text, ((span, f"[{span.label}]") for span in spans)) for text, spans in parts]
+        return [[Change(span.start, span.end, f"[{span.label}]") for span in spans] for _, spans in parts]
     # Imported here, so that plain masking starts without the other operators.
     from inkveil.replace.writer import write
 

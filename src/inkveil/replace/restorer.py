@@ -6,14 +6,15 @@ from contextlib import AbstractContextManager
 from inkveil.errors import InputError
 from inkveil.replace.finder import Finder, Found, Undecided
 from inkveil.replace.json_text import Unescaped, unescaped, with_escapes
+from inkveil.replace.render import Change
 from inkveil.span import Span
 
 
 class Restorer:
     """Restores one text from its chunks. Joined, what `feed` and `finish` return equals `restore` on the whole.
 
-    `spans` says where in the chunks it restored something. `unknown` lists the stand-ins that were left,
-    because the scope never issued them or they were erased.
+    `spans` says where in the chunks it restored something, and `changes` also what. `unknown` lists the stand-ins that
+    were left, because the scope never issued them or they were erased.
     """
 
     def __init__(self, finder: Callable[[], AbstractContextManager[Finder]], *, json: bool) -> None:
@@ -22,6 +23,7 @@ class Restorer:
         self._previous, self._held = " ", ""
         self._given = 0
         self.spans: list[Span] = []
+        self.changes: list[Change] = []
         self.unknown: list[str] = []
 
     def feed(self, chunk: str) -> str:
@@ -48,6 +50,7 @@ class Restorer:
                 if (value := self._value(found, text, source[start:end])) is not None:
                     pieces += (source[offsets[done] : start], value)
                     self.spans.append(Span(self._given + start - 1, self._given + end - 1, found.label))
+                    self.changes.append(Change(self._given + start - 1, self._given + end - 1, value))
                     done = found.end
         pieces.append(source[offsets[done] : offsets[decided]])
         self._previous = "a" if text[decided - 1].isalnum() and not final else " "

@@ -1,8 +1,10 @@
 """The bracketed stand-ins that can be turned back, and the escaping of text that only looks like one."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from typing import Final
+
+from inkveil.replace.render import Change
 
 ESCAPE_MARK: Final = "!"
 # In any letter case: [PERSON_1], [PERSON_1.2] and [PERSON:1<base32>]. The marks after the bracket are escapes.
@@ -15,14 +17,11 @@ _UNFINISHED_ESCAPE = re.compile(r"\[!++[a-z0-9_.:]*+", re.IGNORECASE | re.ASCII)
 _UNFINISHED_ENDING = re.compile(r"_(?:[0-9]{1,15}(?:\.[0-9]{0,9})?)?|:(?:1[A-Z2-7]*+)?")
 
 
-def escaped(text: str, labels: Collection[str]) -> str:
-    """Give one more mark to whatever `restore` would change, so that it can take that one off instead."""
-
-    def escape(token: re.Match[str]) -> str:
-        is_live = token["marks"] or token["payload"] or token["label"].isupper() or token["label"].upper() in labels
-        return f"[{ESCAPE_MARK}{token[0][1:]}" if is_live else token[0]
-
-    return TOKEN.sub(escape, text)
+def escapes(text: str, start: int, end: int, labels: Collection[str]) -> Iterator[Change]:
+    """Give one more mark to whatever `restore` would change in a stretch, so that it can take that one off instead."""
+    for token in TOKEN.finditer(text, start, end):
+        if token["marks"] or token["payload"] or token["label"].isupper() or token["label"].upper() in labels:
+            yield Change(*token.span(), f"[{ESCAPE_MARK}{token[0][1:]}")
 
 
 def may_become_token(text: str, start: int, labels: Collection[str]) -> bool:

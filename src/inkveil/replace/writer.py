@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from functools import cached_property, partial
+from functools import cached_property
 
 from inkveil.replace import one_way
 from inkveil.replace.document import Document, Mention
 from inkveil.replace.json_text import needs_escapes, opens_like_json
 from inkveil.replace.numbering import Numbering
 from inkveil.replace.operators import REVERSIBLE, Operators, call
-from inkveil.replace.render import render
+from inkveil.replace.render import Change
 from inkveil.replace.scope import Scope
 from inkveil.replace.store import Ledger
-from inkveil.replace.tokens import escaped
+from inkveil.replace.tokens import escapes
 from inkveil.span import Span
 
 _USE_THE_STORE = ("numbered", "fake", "encrypt", "shift")
@@ -22,7 +22,7 @@ _CONTEXT = 30
 
 def write(
     parts: Sequence[tuple[str, Sequence[Span]]], operators: Operators, scope: Scope, locale: str | None, subject: str
-) -> list[str]:
+) -> list[list[Change]]:
     """The parts are one document, and its mappings are stored in one transaction before anything is returned."""
     by_part = [_mentions(text, spans) for text, spans in parts]
     document = Document([text for text, _ in parts], [each for part in by_part for each in part], locale)
@@ -34,12 +34,14 @@ def write(
     with scope.ledger(write=True) if stored else nullcontext(Ledger()) as ledger:
         writer = _Writer(operators, scope, ledger, document, subject)
         written |= {id(each): writer.stand_in(each) for each, operator in chosen if not callable(operator)}
-    reversible = any(operator in REVERSIBLE for operator in operators.all)
-    between = partial(escaped, labels=operators.labels) if reversible else str
-    return [
-        render(text, ((each.span, written[id(each)]) for each in part), between)
-        for (text, _), part in zip(parts, by_part, strict=True)
-    ]
+    changes = [[Change(each.span.start, each.span.end, written[id(each)]) for each in part] for part in by_part]
+    if any(operator in REVERSIBLE for operator in operators.all):
+        for (text, _), own in zip(parts, changes, strict=True):
+            if "[" in text:
+                gaps = zip([0, *(each.end for each in own)], [*(each.start for each in own), len(text)], strict=True)
+                own += [change for start, end in gaps for change in escapes(text, start, end, operators.labels)]
+                own.sort()
+    return changes
 
 
 def _mentions(text: str, spans: Sequence[Span]) -> list[Mention]:

@@ -1,0 +1,129 @@
+"""CSV and TSV. Cells are changed in place, so separators, quotes and line ends stay as they were."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cache
+from itertools import islice
+from typing import BinaryIO, Final
+
+from inkveil.formats.editor import Editor
+from inkveil.formats.headings import is_personal, kind_of
+from inkveil.formats.segments import Change, Segment, applied
+from inkveil.formats.stream import Reading, TextStream, rewrite_stream
+from inkveil.formats.table import Table
+
+_SEPARATORS: Final = ",;\t|"
+_DECLARED = re.compile(r'"?sep=([^\w"])"?\r?\n', re.IGNORECASE)
+_FORMULA_SIGNS: Final = ("=", "+", "-", "@")
+_SAMPLE, _SAMPLE_ROWS = 2**16, 200
+# A cell's text, where it starts and ends in the source inside any quotes, and whether it has quotes.
+_Cell = tuple[str, int, int, bool]
+
+
+def rewrite(source: BinaryIO, target: BinaryIO, editor: Editor, separators: str = _SEPARATORS) -> None:
+    rewrite_stream(TextStream(source, editor.options.encoding), target, editor, _Reader(editor, separators).read)
+
+
+def rewrite_tabs(source: BinaryIO, target: BinaryIO, editor: Editor) -> None:
+    rewrite(source, target, editor, "\t" + _SEPARATORS)
+
+
+def looks_like_table(text: str) -> bool:
+    """Whether a file whose name says nothing has even rows under a telling header."""
+    rows = [cells for cells, _ in islice(_rows(text, _separator(text, _SEPARATORS), final=False), _SAMPLE_ROWS)]
+    if len(rows) < 2 or len(rows[0]) < 2 or len(set(map(len, rows))) > 1:
+        return False
+    headings = [cell[0] for cell in rows[0]]
+    return all(len(each.split()) <= 4 for each in headings) and any(is_personal(kind_of(each)) for each in headings)
+
+
+class _Reader:
+    def __init__(self, editor: Editor, separators: str) -> None:
+        self._editor, self._separators = editor, separators
+        self._separator = ""
+        self._table = Table(editor.options)
+
+    def read(self, text: str, offset: int, final: bool) -> Reading:
+        self._separator = self._separator or _separator(text, self._separators)
+        rows = list(_rows(text, self._separator, final))
+        segments: list[Segment] = []
+        cells: list[_Cell] = []
+        for row, column, segment in self._table.segments([[cell[0] for cell in row] for row, _ in rows]):
+            cell = rows[row][0][column]
+            segment.origin = offset + cell[1] if len(cell[0]) == cell[2] - cell[1] else _origins(cell, offset)
+            segments.append(segment)
+            cells.append(cell)
+
+        def respell(changes: Sequence[Sequence[Change]]) -> list[Change]:
+            return [self._written(cell, own) for cell, own in zip(cells, changes, strict=True) if own]
+
+        return Reading(rows[-1][1] if rows else 0, segments, respell)
+
+    def _written(self, cell: _Cell, changes: Sequence[Change]) -> Change:
+        old, start, end, quoted = cell
+        new = applied(old, changes)
+        sign = new.lstrip()[:1]
+        if sign in _FORMULA_SIGNS and sign != old.lstrip()[:1] and not self._editor.restores:
+            new = f"'{new}"
+        if quoted:
+            return Change(start, end, new.replace('"', '""'))
+        if self._separator in new or "\n" in new or "\r" in new or new.lstrip().startswith('"'):
+            new = '"' + new.replace('"', '""') + '"'
+        return Change(start, end, new)
+
+
+@cache
+def _cell_pattern(separator: str, quote: str = '"') -> re.Pattern[str]:
+    """A quote that is not closed where its cell ends is an ordinary character, as it often is in real exports."""
+    sign = re.escape(separator)
+    return re.compile(rf'(?: *+{quote}((?:[^"]++|"")*+)(?:" *+|(\Z))|([^{sign}\r\n]*+))(?:({sign})|\r\n?|\n|\Z)')
+
+
+def _rows(text: str, separator: str, final: bool) -> Iterator[tuple[list[_Cell], int]]:
+    """Each whole row with the offset after it."""
+    match_cell, length = _cell_pattern(separator).match, len(text)
+    position = 0
+    row: list[_Cell] = []
+    while position < length or row:
+        match = match_cell(text, position)
+        assert match is not None
+        quoted, unclosed, plain, more = match.groups()
+        if unclosed is not None and final:
+            match = _cell_pattern(separator, quote="\0").match(text, position)
+            assert match is not None
+            quoted, _, plain, more = match.groups()
+        if plain is not None:
+            row.append((plain, position, position + len(plain), False))
+        else:
+            row.append((quoted.replace('""', '"'), *match.span(1), True))
+        position = match.end()
+        if position == length and not final:
+            return
+        if not more:
+            yield row, position
+            row = []
+
+
+def _separator(text: str, candidates: str) -> str:
+    """The one that gives the most rows of one width, preferring that which also parts the header."""
+    if declared := _DECLARED.match(text):
+        return declared[1]
+
+    def merit(separator: str) -> tuple[int, int, int]:
+        rows = [row for row, _ in islice(_rows(text[:_SAMPLE], separator, final=True), _SAMPLE_ROWS)]
+        split = [row for row in rows if len(row) > 1]
+        widths = Counter(map(len, split))
+        # The wrong separator leaves quotes and the right one inside cells.
+        odd = sum('"' in cell[0][:1] + cell[0][-1:] for row in split for cell in row if not cell[3])
+        headings = max((sum(bool(kind_of(cell[0])) for cell in row) for row in split[:10]), default=0)
+        return len(split) + max(widths.values(), default=0) - odd + 2 * headings, headings, max(widths, default=0)
+
+    return max(candidates, key=merit)
+
+
+def _origins(cell: _Cell, offset: int) -> list[int]:
+    origins = [offset + cell[1]]
+    for character in cell[0]:
+        origins.append(origins[-1] + 1 + (character == '"'))
+    return origins

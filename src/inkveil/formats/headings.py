@@ -1,0 +1,108 @@
+"""What a heading or a key says about the values under it, and whether a value fits that."""
+
+import re
+from functools import lru_cache
+from typing import Final
+
+from inkveil.detect.rules.cues import heading_kind
+from inkveil.detect.rules.page import fold, folded
+
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|\d+")
+_LONGEST_HEADING, _LONGEST_VALUE = 80, 120
+
+
+def _code(fewest_digits: int) -> re.Pattern[str]:
+    """A code may have spaces, but no word."""
+    return re.compile(
+        rf"(?=(?:\D*+\d){{{fewest_digits}}})(?!.* [a-zà-ÿ]{{3}})(?![A-Z][a-zà-ÿ]{{3,}} )[\w ./+#*-]{{1,42}}"
+    )
+
+
+_NAME = re.compile(
+    r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f'’.-])*+(?:,? ++[^\W\d_](?:[^\W\d_]|[\u0300-\u036f'’.-])*+){0,6}"
+)
+_DATE = re.compile(r"(?=(?:\D*+\d){4})(?:[\d ./:,TZ+-]|[^\W\d_]{2,10}+){4,32}")
+_SHAPES: Final[dict[str, tuple[str, re.Pattern[str]]]] = {
+    "name_part": ("PERSON", _NAME),
+    "email": ("EMAIL", re.compile(r"[^\s@,;<>]++@[^\s@,;<>]++")),
+    "phone": ("PHONE", re.compile(r"(?=(?:\D*+\d){6})[+(]{0,2}\d[\d ()./-]{4,26}(?:(?:x|ext\.? ?)\d{1,6})?")),
+    "iban": ("IBAN", _code(8)),
+    "card": ("CARD", _code(12)),
+    "account": ("ACCOUNT", _code(6)),
+    "national_id": ("NATIONAL_ID", _code(4)),
+    "tax_id": ("NATIONAL_ID", _code(4)),
+    "passport": ("NATIONAL_ID", _code(4)),
+    "licence": ("PERSONAL_ID", _code(5)),
+    "plate": ("PERSONAL_ID", _code(1)),
+    "personal_id": ("PERSONAL_ID", _code(1)),
+    "birth": ("BIRTH_DATE", _DATE),
+    "age": ("AGE", re.compile(r"(?:1[01]\d|\d\d?)(?:[.,]\d)?")),
+    "username": ("USERNAME", re.compile(r"[^\s@]{2,64}")),
+    "password": ("SECRET", re.compile(r"\S{3,}")),
+    "pin": ("SECRET", re.compile(r"\d{3,8}")),
+    "cvv": ("SECRET", re.compile(r"\d{3,4}")),
+    "street": (
+        "ADDRESS",
+        re.compile(r"(?!.*(?:@|://|::))(?=.*[^\W\d_]{3})(?=.*[ \n]|[A-ZÀ-Þ][a-zà-ÿ]{5}).+", re.DOTALL),
+    ),
+    "with_street": ("ADDRESS", re.compile(r"\w[\w '’./()-]{0,60}")),
+}
+# Beside one of these, a field that is only called "name" is a person's.
+ABOUT_A_PERSON: Final = frozenset(
+    {"name_part", "birth", "age", "phone", "email", "national_id", "passport", "iban", "personal_id", "username"}
+)
+_OPERATIONAL: Final = frozenset({"product", "thing", "version", "id", "other_date", "case"})
+
+
+@lru_cache(maxsize=4096)
+def kind_of(heading: str) -> str:
+    """A kind of `heading_kind`, or a list of columns.toml, or "" for a heading that says nothing."""
+    if not heading or len(heading) > _LONGEST_HEADING:
+        return ""
+    words = fold(_HUMP.sub(" ", heading.partition("(")[0])).split()
+    if " ".join(words) in folded("columns", "people"):
+        return "holder"
+    endings = {" ".join(words[start:]) for start in range(len(words))}
+    if not endings.isdisjoint(folded("columns", "with_street")):
+        return "with_street"
+    kind = heading_kind(heading)
+    if not kind and not endings.isdisjoint(folded("columns", "street")):
+        owner = heading_kind(" ".join(words[:-1]))  # an e-mail or IP address
+        return owner if owner in ("email", "ip") else "street"
+    return kind
+
+
+def is_vague(key: str) -> bool:
+    return fold(key) in folded("columns", "vague")
+
+
+def is_personal(kind: str) -> bool:
+    return bool(kind) and kind not in _OPERATIONAL
+
+
+def label_by_heading(value: str, kind: str, neighbours: set[str]) -> str | None:
+    """The label of all of `value`, where its heading's `kind`, and those of the fields around it, leave no doubt."""
+    if kind in ("name", "holder"):
+        # Such a column may also hold firms and things, so it takes more.
+        is_named = kind == "holder" and value[:1].isupper()
+        if not (is_named or (kind == "name" and not neighbours.isdisjoint(ABOUT_A_PERSON))) or _is_company(value):
+            return None
+        kind = "name_part"
+    if kind not in _SHAPES or len(value) > _LONGEST_VALUE or (kind == "with_street" and "street" not in neighbours):
+        return None
+    label, shape = _SHAPES[kind]
+    return label if shape.fullmatch(value) and not _is_filler(value, label) else None
+
+
+def _is_company(value: str) -> bool:
+    return not folded("operational", "company_words").isdisjoint(fold(value).split()[1:][-1:])
+
+
+def _is_filler(value: str, label: str) -> bool:
+    if value[-1].isdigit() or label == "EMAIL":
+        return False
+    plain = fold(value)
+    if label == "PERSON":
+        # Long, Strong and Root are surnames, so the list for running text is too wide here.
+        return plain in folded("columns", "fillers") or not folded("operational", "remarks").isdisjoint(plain.split())
+    return not plain or plain in folded("operational", "not_values") or plain in folded("columns", "fillers")

@@ -1,0 +1,89 @@
+"""What all editors share: files inside files, parts that cannot be read, and the limits."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from io import BytesIO
+from typing import Any
+
+from inkveil.errors import BlockedError, FileBlockedError, InkveilError, InputError
+from inkveil.formats import limits, registry
+from inkveil.formats.options import FileOptions
+from inkveil.formats.segments import Change, Place, Segment
+
+
+@dataclass(slots=True)
+class Visit:
+    """What the passes over one input share. `describe` words a place without the personal data in its names."""
+
+    options: FileOptions
+    describe: Callable[[Place], str]
+    size: int = 0
+    memo: dict[Hashable, Any] = field(default_factory=dict)
+    unreadable: set[Place] = field(default_factory=set)
+
+
+class Pass(ABC):
+    writes = False
+    restores = False
+
+    def __init__(self, visit: Visit) -> None:
+        self.visit, self.options, self.memo = visit, visit.options, visit.memo
+        self.notes: list[str] = []
+        # An error of our own, unlike a format's, is never a reason to keep a part unread.
+        self.halted = False
+        self._outer: list[Place] = [()]
+        self._unpacked = 0
+
+    @abstractmethod
+    def _edit(self, segments: Sequence[Segment]) -> Sequence[Sequence[Change]]: ...
+
+    @property
+    def prefix(self) -> Place:
+        """The place of the file being read, inside the outermost one."""
+        return self._outer[-1]
+
+    def edit(self, segments: Sequence[Segment]) -> Sequence[Sequence[Change]]:
+        try:
+            return self._edit(segments) if segments else []
+        except InkveilError as error:
+            raise self._halt(error) from None
+
+    def nested(self, data: bytes, name: str, place: Place, *, kind: str | None = None) -> bytes | None:
+        if len(self._outer) > limits.MOST_NESTED_FILES:
+            raise self._halt(InputError(f"holds files nested more than {limits.MOST_NESTED_FILES} deep"))
+        whole_place, target = self.prefix + place, BytesIO()
+        self._outer.append(whole_place)
+        try:
+            registry.rewrite(BytesIO(data), target, self, name=name, kind=kind)
+            return target.getvalue() if self.writes else data
+        except (InputError, BlockedError) as error:
+            if self.halted:
+                raise
+            cause = str(error)
+        finally:
+            self._outer.pop()
+        if not self.writes:
+            self.visit.unreadable.add(whole_place)
+        elif not self.restores and whole_place not in self.visit.unreadable:
+            raise self._halt(FileBlockedError(f"{self.visit.describe(whole_place)}: {cause}"))
+        return data if self.uninspectable(place, cause) else None
+
+    def uninspectable(self, place: Place, cause: str) -> bool:
+        where = self.visit.describe(self.prefix + place)
+        what = f"{where}: {cause}" if where else cause
+        if self.options.uninspectable == "block":
+            raise self._halt(FileBlockedError(f"{what.rstrip('.')}. To go on, set --uninspectable to drop or keep"))
+        keep = self.options.uninspectable == "keep"
+        self.notes.append(f"{'kept unread' if keep else 'dropped'}: {what}")
+        return keep
+
+    def unpack(self, size: int) -> None:
+        self._unpacked += size
+        # A mailbox streams, so it may rightly hold any amount.
+        if self._unpacked > max(limits.MOST_UNPACKED_BYTES, limits.MOST_GROWTH * self.visit.size):
+            raise self._halt(InputError(f"unpacks to more than the limit of {limits.MOST_UNPACKED_BYTES // 2**30} GiB"))
+
+    def _halt(self, error: InkveilError) -> InkveilError:
+        self.halted = True
+        return error

@@ -1,0 +1,46 @@
+"""A tagger has no words to go by in a key or a bare number, and masking either one wrongly breaks the file's use."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from importlib import import_module
+
+from inkveil.detect.rules.page import fold, folded
+from inkveil.formats.headings import is_personal, kind_of
+from inkveil.formats.segments import Segment
+from inkveil.span import Span
+
+_NUMBER = re.compile(r"-?(?:0|[1-9]\d*+)(?:[.,]\d++)?(?:[eE][+-]?\d++)?")
+_WORD = re.compile(r"[^\W\d_]{2,}")
+_SURE_OF_A_KEY = 0.9
+
+
+def credible(segment: Segment, kind: str, spans: list[Span]) -> Iterable[Span]:
+    if segment.structural:
+        return (span for span in spans if _is_ruled(span) or _is_name_in_key(segment, span))
+    if not is_personal(kind) and _NUMBER.fullmatch(segment.text):
+        return (replace(span, start=0, end=len(segment.text)) for span in spans if _is_ruled(span))
+    return spans
+
+
+def _is_ruled(span: Span) -> bool:
+    return span.source in ("rule", "policy") or span.validated
+
+
+def _is_name_in_key(segment: Segment, span: Span) -> bool:
+    value = segment.text[span.start : span.end]
+    if span.label != "PERSON" or kind_of(value) or not (segment.joined or span.score >= _SURE_OF_A_KEY):
+        return False
+    words = _WORD.findall(value)
+    if len(words) > 1 and span.score >= _SURE_OF_A_KEY and all(word.istitle() for word in words):
+        return True
+    return any(fold(word) in _common_names() for word in words)
+
+
+@cache
+def _common_names() -> frozenset[str]:
+    locales = ("en_US", "en_GB", "de_DE", "fr_FR", "it_IT", "es_ES")
+    providers = (import_module(f"faker.providers.person.{locale}").Provider for locale in locales)
+    names = {name for provider in providers for name in (*provider.first_names, *provider.last_names)}
+    return frozenset(map(fold, names)) - folded("names", "ordinary_words", "function_words", "calendar_words")

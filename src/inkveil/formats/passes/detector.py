@@ -1,0 +1,140 @@
+"""Find the personal data in many segments at once."""
+
+import re
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+
+from inkveil.anonymizer import Anonymizer
+from inkveil.detect.assemble.mentions import Mentions
+from inkveil.detect.custom import CustomRules
+from inkveil.detect.gate import gate
+from inkveil.detect.merge import union
+from inkveil.formats.headings import is_personal, kind_of, label_by_heading
+from inkveil.formats.passes.credibility import credible
+from inkveil.formats.segments import Segment
+from inkveil.labels import CONTEXT_LABELS
+from inkveil.span import Span
+
+_SMALL_NUMBER = re.compile(r"-?(?:\d{1,6}|\d{1,6}[.,]\d++(?:[eE][+-]?\d++)?)")
+_JOINERS = re.compile(r"[_+./\\=&-]")
+_LONGEST_CUE = 60
+_FEWEST_VOTES, _MAJORITY = 4, 0.6
+# A cue and a text: segments that share both are read once.
+_Field = tuple[str, str]
+
+
+class SegmentDetector:
+    def __init__(self, anonymizer: Anonymizer, lang: str | None = None) -> None:
+        self._anonymizer, self._lang = anonymizer, lang
+        policy = anonymizer.policy
+        self._labels = policy.labels
+        self.custom = CustomRules(policy)
+        self._reads_numbers = bool(policy.patterns or policy.deny or not policy.labels.isdisjoint(CONTEXT_LABELS))
+
+    def find(self, segments: Sequence[Segment]) -> list[list[Span]]:
+        kinds = [kind_of(segment.cue) for segment in segments]
+        records = [segment.record or segment.place[:-1] for segment in segments]
+        neighbours: defaultdict[Hashable, set[str]] = defaultdict(set)
+        for record, kind in zip(records, kinds, strict=True):
+            neighbours[record].add(kind)
+        found: list[list[Span]] = []
+        unread: list[int] = []
+        for index, (segment, kind, record) in enumerate(zip(segments, kinds, records, strict=True)):
+            whole = self._whole(segment, kind, neighbours[record]) if kind or segment.label else []
+            found.append(whole)
+            if not whole and self._may_be_personal(segment.text, kind):
+                unread.append(index)
+
+        names = {each.text for each, spans in zip(segments, found, strict=True) if spans and spans[0].label == "PERSON"}
+        fields = dict.fromkeys(field for index in unread for field in _fields(segments[index]))
+        by_field = self._read(list(fields), sorted(names))
+        for index in unread:
+            segment = segments[index]
+            spans = [span for field in _fields(segment) for span in by_field[field]]
+            found[index] = spans and union(credible(segment, kinds[index], spans))
+        self._follow_columns(segments, found)
+        return found
+
+    def in_names(self, names: Sequence[str]) -> list[list[Span]]:
+        """The spans in names of files, sheets or keys."""
+        return self.find([Segment(name, (), joined=True, structural=True) for name in names])
+
+    def _whole(self, segment: Segment, kind: str, neighbours: set[str]) -> list[Span]:
+        value = segment.text.strip()
+        label = value and (segment.label or label_by_heading(value, kind, neighbours))
+        if not label or label not in self._labels:
+            return []
+        start = segment.text.index(value[0])
+        span = Span(start, start + len(value), label, None, 1.0, "field", "its field holds such values")
+        return self.custom.without_allowed(segment.text, [span])
+
+    def _may_be_personal(self, text: str, kind: str) -> bool:
+        return bool(text.strip()) and (self._reads_numbers or is_personal(kind) or not _SMALL_NUMBER.fullmatch(text))
+
+    def _read(self, fields: Sequence[_Field], names: Sequence[str]) -> dict[_Field, list[Span]]:
+        """The fields are read as one text, so that a name found in one, or among `names`, is found in all."""
+        pieces, starts, length = [], [], 0
+        for cue, text in fields:
+            piece = f"{cue}: {text}\n" if cue else f"\n{text}\n\n"
+            starts.append(length + (len(cue) + 2 if cue else 1))
+            pieces.append(piece)
+            length += len(piece)
+        joined = "".join(pieces)
+        spans = self._anonymizer.detect(joined, self._lang) if fields else []
+        if names and fields:
+            spans = union(spans + self._mentions(joined, spans, " ".join(names)))
+        by_field: dict[_Field, list[Span]] = {field: [] for field in fields}
+        for span in spans:
+            for place in range(max(bisect_right(starts, span.start) - 1, 0), bisect_right(starts, span.end)):
+                field = fields[place]
+                start, end = max(span.start - starts[place], 0), min(span.end - starts[place], len(field[1]))
+                if start < end:
+                    by_field[field].append(moved(span, start, end))
+        return by_field
+
+    def _mentions(self, text: str, spans: list[Span], names: str) -> list[Span]:
+        seed = Span(len(text), len(text) + len(names), "PERSON")
+        found = (span for span in Mentions(text + names, [*spans, seed]).find({}) if span.label == "PERSON")
+        return self.custom.without_allowed(text, gate(text, found))
+
+    def _follow_columns(self, segments: Sequence[Segment], found: list[list[Span]]) -> None:
+        """Where most values of a column are wholly one kind of data, so are the others that look like them."""
+        columns: defaultdict[Hashable, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
+        for index, segment in enumerate(segments):
+            step = segment.place[-1] if segment.place else ("", "")
+            if (segment.cue or step[0] == "column") and not segment.structural:
+                columns[segment.cue or step][segment.text].append(index)
+        for column in columns.values():
+            whole = {text: label for text, at in column.items() if (label := _label_of_all(text, found[at[0]]))}
+            if not _FEWEST_VOTES <= len(whole) < len(column):
+                continue
+            label, votes = Counter(whole.values()).most_common(1)[0]
+            if votes < max(_FEWEST_VOTES, _MAJORITY * len(column)):
+                continue
+            shapes = {_shape(text) for text, its_label in whole.items() if its_label == label}
+            for text in column.keys() - whole.keys():
+                if _shape(text) in shapes and (label != "PERSON" or label_by_heading(text, "name", {"name_part"})):
+                    span = Span(0, len(text), label, None, 0.8, "field", "most of its column holds such values")
+                    for index in column[text]:
+                        found[index] = union(found[index] + self.custom.without_allowed(text, [span]))
+
+
+def moved(span: Span, start: int, end: int) -> Span:
+    # Several times as fast as `replace`, and run for most cells of a table.
+    return Span(start, end, span.label, span.subtype, span.score, span.source, span.reason, span.validated)
+
+
+def _fields(segment: Segment) -> Iterator[_Field]:
+    cue = segment.cue if len(segment.cue) <= _LONGEST_CUE else ""
+    yield cue, segment.text
+    if segment.joined:
+        yield cue, _JOINERS.sub(" ", segment.text)
+
+
+def _label_of_all(text: str, spans: list[Span]) -> str | None:
+    return spans[0].label if spans and spans[0].end - spans[0].start == len(text) else None
+
+
+def _shape(text: str) -> str:
+    return re.sub(r"\d", "0", re.sub(r"[^\W\d_]+", lambda word: "A" if word[0][0].isupper() else "a", text[:200]))

@@ -1,0 +1,161 @@
+"""The whole identifiers and full names of one file, to be found again in any case, spacing and punctuation.
+
+Only hashes are kept, eight bytes a value, so that an export of millions of people fits in memory.
+"""
+
+import re
+import unicodedata
+from array import array
+from collections.abc import Iterator, Sequence
+from functools import cache
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from inkveil.labels import IDENTIFIER_LABELS
+from inkveil.span import Span
+
+Hashes = NDArray[np.uint64]
+Offsets = NDArray[np.intp]
+
+MOST_WORDS: Final = 10
+_FEWEST_DIGITS, _FEWEST_SIGNS, _FEWEST_LETTERS_RUN_TOGETHER = 9, 7, 8
+_NAME_WORD = re.compile(r"[^\W\d_]{2,}")
+_DECIMAL = re.compile(r"-?\d++[.,]\d++")
+_BASE = 0x9E3779B97F4A7C15
+_LABEL_BITS = np.uint64(0xFF)
+_WINDOW, _OVERLAP = 2**19, 2**10
+_LABELS: Final = ("PERSON", "ADDRESS", *sorted(IDENTIFIER_LABELS))
+
+
+def is_whole(value: str, label: str) -> bool:
+    """Whether the value is too particular to stand anywhere by chance."""
+    if label == "PERSON":
+        return " " in value and len(_NAME_WORD.findall(value)) > 1
+    if label not in _LABELS or len(value) < _FEWEST_SIGNS:
+        return False
+    if label == "EMAIL":
+        return "@" in value
+    digits, letters = sum(map(str.isdigit, value)), sum(map(str.isalpha, value))
+    if label == "ADDRESS":
+        return digits > 0 and letters >= _FEWEST_SIGNS
+    if label == "IP":
+        return digits + letters >= _FEWEST_DIGITS
+    return digits >= _FEWEST_DIGITS or (digits > 0 and letters > 0 and digits + letters >= _FEWEST_SIGNS)
+
+
+class HashSet:
+    """Is filled first and asked afterwards."""
+
+    def __init__(self) -> None:
+        self._added = array("Q")
+        self._sorted: Hashes | None = None
+
+    def __bool__(self) -> bool:
+        return bool(self._added)
+
+    def add(self, hashes: Hashes) -> None:
+        self._added.frombytes(hashes.tobytes())
+
+    def successors(self, hashes: Hashes) -> Hashes:
+        """For each hash, the least member that is not below it, or else the greatest."""
+        if self._sorted is None:
+            self._sorted = np.frombuffer(self._added, np.uint64)
+            self._sorted.sort()
+        order = hashes.argsort()  # in order, the search stays in the cache
+        found = np.empty_like(hashes)
+        found[order] = self._sorted.take(self._sorted.searchsorted(hashes[order]), mode="clip")
+        return found
+
+    def holds(self, hashes: Hashes) -> NDArray[np.bool_]:
+        return np.equal(self.successors(hashes), hashes) if self else np.zeros(len(hashes), np.bool_)
+
+
+class KnownValues:
+    def __init__(self) -> None:
+        self._hashes = HashSet()  # the last byte of each is its label
+        self._lengths = np.zeros(_OVERLAP + 1, np.bool_)
+
+    def add(self, values: Sequence[tuple[str, str]]) -> None:
+        """Remember these values, each with its label."""
+        for first in range(0, len(values), _WINDOW // _OVERLAP):
+            batch = [each for each in values[first : first + _WINDOW // _OVERLAP] if len(each[0]) < _OVERLAP]
+            letters = _Letters("\n".join(value for value, _ in batch))
+            edges = letters.offsets.searchsorted(np.cumsum([0, *(len(value) + 1 for value, _ in batch)]))
+            labels = np.array([_LABELS.index(label) for _, label in batch], np.uint64)
+            self._hashes.add(letters.hashes(edges[:-1], edges[1:]) | labels)
+            self._lengths[np.diff(edges)] = True
+
+    def find(self, texts: Sequence[str]) -> Iterator[tuple[int, Span, int]]:
+        """Each match as the index of its text, its span and its value's hash. Matches may overlap or repeat."""
+        if not self._hashes:
+            return
+        joined = "\n".join(texts)
+        starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        for offset in range(0, len(joined), _WINDOW - _OVERLAP):
+            for start, end, key in self._matches(joined[offset : offset + _WINDOW], starts - offset):
+                start, end = start + offset, end + offset
+                index = int(starts.searchsorted(start, "right")) - 1
+                label, shift = _LABELS[key & int(_LABEL_BITS)], int(starts[index])
+                cut = start == offset > 0 or end == offset + _WINDOW < len(joined)  # the next window has it whole
+                if not cut and _is_plausible(joined[start:end], label):
+                    reason = "the same value was found elsewhere in the file"
+                    yield index, Span(start - shift, end - shift, label, None, 0.9, "mention", reason), key
+
+    def _matches(self, text: str, starts: Offsets) -> Iterator[tuple[int, int, int]]:
+        letters = _Letters(text)
+        offsets = letters.offsets
+        if not len(offsets):
+            return
+        edges = np.concatenate(([0], np.flatnonzero(np.diff(offsets) > 1) + 1, [len(offsets)]))
+        owners = starts.searchsorted(offsets[edges[:-1]], "right")
+        for count in range(1, min(MOST_WORDS, len(owners)) + 1):
+            first, last = edges[:-count], edges[count:]
+            fits = (owners[: len(first)] == owners[count - 1 :]) & self._lengths.take(last - first, mode="clip")
+            first, last = first[fits], last[fits]
+            hashes = letters.hashes(first, last)
+            keys = self._hashes.successors(hashes)
+            hit = (keys & ~_LABEL_BITS) == hashes
+            ends = offsets[last[hit] - 1] + 1
+            yield from zip(offsets[first[hit]].tolist(), ends.tolist(), keys[hit].tolist(), strict=True)
+
+
+class _Letters:
+    """The letters and digits of a text, with a hash of any run of them in constant time."""
+
+    def __init__(self, text: str) -> None:
+        codes = _folding().take(np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32), mode="clip")
+        self.offsets = np.flatnonzero(codes)
+        self._sums = np.zeros(len(self.offsets) + 1, np.uint64)
+        np.cumsum(codes[self.offsets] * _powers(_BASE)[: len(self.offsets)], out=self._sums[1:])
+
+    def hashes(self, starts: Offsets, ends: Offsets) -> Hashes:
+        return (self._sums[ends] - self._sums[starts]) * _powers(pow(_BASE, -1, 2**64))[starts] & ~_LABEL_BITS
+
+
+def _is_plausible(written: str, label: str) -> bool:
+    if label == "PERSON":  # "Do Main" is not in "domain"
+        return len(written) >= _FEWEST_LETTERS_RUN_TOGETHER or not written.isalpha()
+    if _DECIMAL.fullmatch(written):
+        return False
+    # Digits that are further apart are several numbers.
+    return not any(len(gap) > 3 for gap in re.findall(r"(?<=\d)[\W_]+(?=\d)", written))
+
+
+@cache
+def _powers(base: int) -> Hashes:
+    powers = np.full(_WINDOW + 1, base, np.uint64)
+    powers[0] = _BASE  # so that a run's first letter, too, stirs the high bits
+    return np.cumprod(powers)
+
+
+@cache
+def _folding() -> NDArray[np.uint16]:
+    """Each character's plain lower-case letter or digit, or 0 if it is neither."""
+    table = np.zeros(0x10000, np.uint16)
+    for code in range(0x2000):
+        if chr(code).isalnum():
+            table[code] = ord(unicodedata.normalize("NFKD", chr(code).lower())[0])
+    table[0x3040:0xD7A4] = np.arange(0x3040, 0xD7A4)
+    return table

@@ -1,0 +1,59 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from inkveil.cli import app
+
+TABLE = 'Nachname;Notiz\nWinter;"sagt ""ja"" an a@example.org"\n'
+ENCRYPTED = b"\xd0\xcf\x11\xe0" + bytes(508) + "EncryptedPackage".encode("utf-16-le")
+
+
+def test_a_blocked_file_does_not_stop_the_others(cli, write, tree):
+    write({"in/a.csv": TABLE, "in/b.docx": ENCRYPTED, "in/c.json": '{"a": '})
+    result = cli("mask", "in", "-o", "out")
+    assert (result.exit_code, list(tree("out"))) == (3, ["a.csv"])
+    assert "blocked: in/b.docx: is encrypted" in result.stderr
+    assert "error: in/c.json: line 1: is not valid JSON" in result.stderr
+    assert "masked 2 values in 1 file; 1 failed; 1 blocked" in result.stderr
+
+
+@pytest.mark.parametrize(("choice", "files", "told"), [("drop", 1, "dropped"), ("keep", 2, "kept unread")])
+def test_the_user_may_drop_or_keep_what_cannot_be_read(cli, write, tree, choice, files, told):
+    write({"in/a.csv": TABLE, "in/b.docx": ENCRYPTED})
+    result = cli("mask", "in", "-o", "out", "--uninspectable", choice)
+    assert (result.exit_code, len(tree("out"))) == (0, files)
+    assert f"in/b.docx: {told}: is encrypted" in result.stderr
+
+
+def test_detect_gives_the_place_and_still_indexes_the_file(cli, write):
+    write({"a.csv": TABLE})
+    rows = [json.loads(line) for line in cli("detect", "a.csv", "--values").stdout.splitlines()]
+    assert [(row["place"], row["line"], TABLE[row["start"] : row["end"]], row["value"]) for row in rows] == [
+        ("row 2, column 1", 2, "Winter", "Winter"),
+        ("row 2, column 2", 2, "a@example.org", "a@example.org"),
+    ]
+    assert "a.csv:2:1: PERSON (row 2, column 1)" in cli("detect", "a.csv", "--format", "list").stdout
+    assert "row 2, column 1  ⟦Winter|PERSON⟧" in cli("detect", "a.csv", "--format", "view").stdout
+
+
+def test_standard_input_takes_a_format_and_column_choices(cli):
+    result = cli("mask", "--as", "csv", "--column", "Notiz=secret", "--keep-column", "nachname", stdin=TABLE)
+    assert result.stdout == 'Nachname;Notiz\nWinter;"[SECRET]"\n'
+
+
+def test_names_of_files_are_reported_or_masked(cli, write, tree):
+    write({"in/a@example.org/cv.txt": "", "in/b@example.org.txt": "", "in/c@example.org.txt": "", "in/notes.txt": ""})
+    assert cli("mask", "in", "-o", "plain").stderr.count("holds personal data (EMAIL)") == 3
+    assert cli("mask", "in", "-o", "out", "--mask-names").exit_code == 0
+    assert set(tree("out")) == {"[EMAIL]/cv.txt", "[EMAIL].txt", "[EMAIL] (2).txt", "notes.txt"}
+
+
+def test_a_folder_is_restored_with_its_names(cli, write, tree, monkeypatch):
+    monkeypatch.setenv("INKVEIL_KEY", "a long passphrase for a test")
+    write({"in/Anna_Schneider_2024.csv": TABLE, "in/minutes_final.json": '{"surname": "Winter"}'})
+    cli("mask", "in", "-o", "out", "--mask-names", "--operator", "numbered", "--vault", "v", "--tier", "fast")
+    assert set(tree("out")) == {"[PERSON_1]_2024.csv", "minutes_final.json"}
+    assert "Winter" not in str(tree("out"))
+    CliRunner().invoke(app, ["restore", "out", "-o", "back", "--restore-names", "--vault", "v"])
+    assert tree("back") == tree("in")

@@ -1,0 +1,147 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from inkveil import Anonymizer, InputError
+from inkveil.formats import jobs, stream
+from inkveil.formats.options import FileOptions
+
+RULES = Anonymizer(tier="rules")
+
+
+def masked(data, anonymizer=RULES, name="a.csv", **options):
+    draft = io.BytesIO()
+    jobs.mask(anonymizer, io.BytesIO(data), draft, name, FileOptions(**options))
+    return draft.getvalue()
+
+
+def text(source, *arguments, **options):
+    return masked(source.encode(), *arguments, **options).decode()
+
+
+@pytest.mark.parametrize(
+    ("heading", "value", "label"),
+    [
+        ("Nachname", "Winter", "PERSON"),
+        ("surname", "long", "PERSON"),
+        ("Prénom", "Aimée", "PERSON"),
+        ("Cognome", "De Luca", "PERSON"),
+        ("APELLIDO1", "PEÑA", "PERSON"),
+        ("Sachbearbeiter", "Okafor", "PERSON"),
+        ("Kundennr.", "00042", "PERSONAL_ID"),
+        ("Teléfono", "612345678", "PHONE"),
+        ("date_of_birth", "1980-02-03", "BIRTH_DATE"),
+        ("Età", "51", "AGE"),
+        ("Straße", "Am Markt", "ADDRESS"),
+        ("email_address", "x@localhost", "EMAIL"),
+    ],
+)
+def test_a_heading_is_the_cue_for_a_lone_value(heading, value, label):
+    assert text(f"{heading};Total\n{value};007\n") == f"{heading};Total\n[{label}];007\n"
+
+
+def test_a_column_called_name_or_town_is_personal_only_among_personal_columns():
+    assert text("Name,City,Price\nWinter,Bonn,3\n") == "Name,City,Price\nWinter,Bonn,3\n"
+    masked_row = text("Name,Street,Zip,City,Age\nWinter,2 Elm Row,01067,Bonn,3\n").splitlines()[1]
+    assert masked_row == "[PERSON],[ADDRESS],[ADDRESS],[ADDRESS],[AGE]"
+
+
+def test_fillers_and_firms_stay():
+    source = "Surname,Customer,Phone\nn/a,Brightwell Ltd,unknown\n"
+    assert text(source) == source
+
+
+@pytest.mark.parametrize("separator", ",;\t|")
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16"])
+def test_the_layout_survives(separator, line_end, encoding):
+    def table(name, address):
+        rows = [
+            ["Übersicht März"],
+            [],
+            ["Nr", '"Nachname"', "Notiz"],
+            ["007", name, f'"sagt ""ja""{separator}{line_end}an {address}"'],
+            ["", "", ""],
+            ["008", f'"{name}"'],
+            ["009", "", "größer", address],
+        ]
+        return line_end.join(map(separator.join, rows)).encode(encoding)
+
+    assert masked(table("Jäger", "j@example.org"), name="A.CSV") == table("[PERSON]", "[EMAIL]")
+
+
+def test_a_name_from_its_column_is_masked_in_free_text():
+    source = "Surname,Note\nOkafor,rang Okafor twice\n"
+    assert text(source) == "Surname,Note\n[PERSON],rang [PERSON] twice\n"
+
+
+def test_a_full_name_is_masked_wherever_it_stands(monkeypatch):
+    monkeypatch.setattr(stream, "BLOCK", 64)
+    source = "Full name,Link\n,/files/ada_okafor.pdf\n" + ",x\n" * 100 + "Ada Okafor,\n"
+    assert "okafor" not in text(source).lower()
+
+
+def test_a_column_follows_its_majority(marks):
+    anonymizer = Anonymizer(taggers=[marks((r"\bO[a-z]+", "PERSON", 0.9))])
+    names = ["Okafor", "Olsen", "Ortiz", "Oduya", "Xhaferi", "open"]
+    rows = text("Lot,Who\n" + "".join(f"1,{name}\n" for name in names), anonymizer).split()[1:]
+    assert rows == ["1,[PERSON]"] * 5 + ["1,open"]
+
+
+def test_keys_may_run_down_the_side_and_a_second_table_may_follow():
+    assert text("Surname,Winter\nAge,51\nColour,red\n") == "Surname,[PERSON]\nAge,[AGE]\nColour,red\n"
+    assert text("Price,Qty,Sku\n1,2,3\n\nSurname,Age,Qty\nWinter,4,5\n").endswith("Age,Qty\n[PERSON],[AGE],5\n")
+
+
+def test_columns_can_be_forced_or_kept():
+    source = "Who,Mail\nzz top,a@example.org\n"
+    assert text(source, columns={"who": "PERSON"}, keep_columns=["MAIL"]) == "Who,Mail\n[PERSON],a@example.org\n"
+    with pytest.raises(InputError, match="Did you mean 'PERSON'"):
+        text(source, columns={"who": "PERSONS"})
+
+
+@pytest.mark.parametrize(
+    ("stand_in", "cell"), [("=1+1", "'=1+1"), ("@x", "'@x"), ("a,b", '"a,b"'), ('"a"', '"""a"""'), ("", "")]
+)
+def test_no_stand_in_becomes_a_formula_or_breaks_a_row(stand_in, cell):
+    anonymizer = Anonymizer(tier="rules", operator=lambda _value, _span: stand_in)
+    assert text("Surname,Qty\nWinter,-3\n", anonymizer) == f"Surname,Qty\n{cell},-3\n"
+
+
+def test_redacting_uncovers_no_formula():
+    anonymizer = Anonymizer(tier="rules", operator="redact")
+    assert text("Qty,Note\n1,a@example.org =SUM(A1)\n", anonymizer) == "Qty,Note\n1,' =SUM(A1)\n"
+
+
+def test_stray_quotes_and_bytes_are_read_and_stay():
+    source = 'Qty,Note\n1,"5 inch a@example.org\n2,é b@example.org '.encode() + b"\xe9\n"
+    assert masked(source) == source.replace(b"a@example.org", b"[EMAIL]").replace(b"b@example.org", b"[EMAIL]")
+
+
+CELLS = st.lists(st.sampled_from(["ok", "7", ",", ";", '"', "\n", "\r\n", " ", "é", "[EMAIL_1]", " a@example.org "]))
+
+
+@given(st.lists(st.tuples(CELLS.map("".join), CELLS.map("".join)), max_size=8), st.integers(20, 200))
+def test_any_table_is_masked_and_restored_exactly_whatever_the_block(rows, block):
+    file = io.StringIO(newline="")
+    csv.writer(file).writerows([("Qty", "Note"), *rows])
+    source, anonymizer = file.getvalue().encode(), NUMBERED.with_scope("one")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(stream, "BLOCK", block)
+        output = masked(source, anonymizer)
+    assert b"example" not in output
+    assert [len(row) for row in csv.reader(io.StringIO(output.decode(), newline=""))] == [2] * (len(rows) + 1)
+    restored = io.BytesIO()
+    jobs.restore(anonymizer.restorer, io.BytesIO(output), restored, "a.csv", FileOptions())
+    assert restored.getvalue() == source
+
+
+NUMBERED = Anonymizer(tier="rules", operator="numbered")
+
+
+@given(st.text('ab1,;\t"\r\n é'))
+def test_a_file_with_nothing_personal_comes_back_the_same(source):
+    assert text(source) == source

@@ -1,0 +1,143 @@
+import datetime
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from inkveil import Anonymizer, BlockedError, InkveilError
+from inkveil.files import mask_dataframe, mask_file, restore_file
+
+pytestmark = pytest.mark.heavy
+
+RULES = Anonymizer(tier="rules")
+PEOPLE = pa.table(
+    {
+        "surname": pa.DictionaryArray.from_arrays(pa.array([0, None, 0], pa.int8()), ["Okafor", "Unused"]),
+        "phone": [None, None, 4915112345678],
+        "born": [datetime.date(1980, 2, 3), None, None],
+        "price": [1.5, 2.25, None],
+        "notes": pa.array([["mail a@example.org", None], None, []], pa.large_list(pa.large_string())),
+        "customer": [{"id": "C-77", "level": 1}, None, {"id": None, "level": 3}],
+        "extra": pa.array(
+            [[("b@example.org", "x"), ("surname", "Xhaferi")], None, []], pa.map_(pa.string(), pa.string())
+        ),
+        "blob": [b"c@example.org", b"", None],
+        "d@example.org": [True, False, None],
+    },
+    metadata={"owner": "e@example.org"},
+)
+
+
+def through(tmp_path, table, anonymizer=RULES, **options):
+    pq.write_table(table, tmp_path / "a.parquet", row_group_size=2, compression="none")
+    mask_file(anonymizer, tmp_path / "a.parquet", tmp_path / "out.parquet", **options)
+    return pq.read_table(tmp_path / "out.parquet")
+
+
+def test_no_planted_value_is_left_in_the_bytes(tmp_path):
+    masked = through(tmp_path, PEOPLE)
+    for value in (b"Okafor", b"Unused", b"example.org", b"C-77", b"Xhaferi"):
+        assert value in (tmp_path / "a.parquet").read_bytes()
+        assert value not in (tmp_path / "out.parquet").read_bytes()
+    assert masked.to_pylist()[0] == {
+        "surname": "[PERSON]",
+        "phone": None,
+        "born": "[BIRTH_DATE]",
+        "price": 1.5,
+        "notes": ["mail [EMAIL]", None],
+        "customer": {"id": "[PERSONAL_ID]", "level": 1},
+        "extra": [("[EMAIL]", "x"), ("surname", "[PERSON]")],
+        "blob": b"[EMAIL]",
+        "[EMAIL]": True,
+    }
+    assert masked["phone"].to_pylist() == [None, None, "[PHONE]"]
+    assert pq.ParquetFile(tmp_path / "out.parquet").num_row_groups == 2
+
+
+def test_the_schema_stays_where_the_operator_allows(tmp_path):
+    anonymizer = Anonymizer(tier="rules", key="k" * 20, operator={"PHONE": "redact", "BIRTH_DATE": "shift"})
+    masked = through(tmp_path, PEOPLE, anonymizer)
+    assert masked.schema.types == pq.read_schema(tmp_path / "a.parquet").types
+    assert masked["born"][0].as_py() not in (None, datetime.date(1980, 2, 3))
+
+
+def test_a_table_with_nothing_personal_stays_and_a_masked_one_is_restored(tmp_path):
+    clean = pa.table(
+        {"at": pa.array([1, 2], pa.timestamp("ns")), "v": pa.array([[1, 2], [3, 4]], pa.list_(pa.int8(), 2))}
+    )
+    assert through(tmp_path, clean).equals(pq.read_table(tmp_path / "a.parquet"))
+    anonymizer, texts = Anonymizer(tier="rules", operator="numbered"), PEOPLE.select(["notes", "customer"])
+    through(tmp_path, texts, anonymizer)
+    restore_file(anonymizer, tmp_path / "out.parquet", tmp_path / "back.parquet")
+    assert pq.read_table(tmp_path / "back.parquet").to_pylist() == texts.to_pylist()
+
+
+def test_unknown_bytes_block_unless_dropped(tmp_path):
+    table = pa.table({"photo": [b"\0\1\2"]})
+    with pytest.raises(BlockedError, match="row 1, column photo"):
+        through(tmp_path, table)
+    assert through(tmp_path, table, uninspectable="drop")["photo"].to_pylist() == [None]
+
+
+def test_pandas_reads_its_own_file_again(tmp_path):
+    frame = pd.DataFrame({"age": pd.array([51, None], "Int64")}, index=pd.Index(["Okafor", "Koch"], name="surname"))
+    frame.attrs["by"] = "a@example.org"
+    frame.to_parquet(tmp_path / "a.parquet")
+    mask_file(RULES, tmp_path / "a.parquet", tmp_path / "out.parquet")
+    masked = pd.read_parquet(tmp_path / "out.parquet")
+    assert (list(masked.index), masked["age"].iloc[0]) == (["[PERSON]"] * 2, "[AGE]")
+    assert b"example.org" not in (tmp_path / "out.parquet").read_bytes()
+
+
+@settings(max_examples=40)
+@given(st.integers(4, 600), st.binary(max_size=4))
+def test_damage_gives_an_error_of_ours(tmp_path_factory, at, junk):
+    path = tmp_path_factory.mktemp("damaged") / "a.parquet"
+    pq.write_table(PEOPLE.select(["surname", "notes"]), path)
+    path.write_bytes(path.read_bytes()[:at] + junk + path.read_bytes()[at + 4 :])
+    try:
+        mask_file(RULES, path, path.with_name("out"))
+    except InkveilError:
+        assert not path.with_name("out").exists()
+    else:
+        assert "Okafor" not in str(pq.read_table(path.with_name("out")).to_pylist())
+
+
+def test_one_call_masks_a_frame():
+    frame = pd.DataFrame(
+        {
+            "Nachname": pd.Categorical(["Okafor", None], ["Okafor", "Unused"]),
+            "phone": [4915112345678.0, None],
+            "price": [1.5, 2.0],
+            "seen": pd.to_datetime(["2024-01-01", None]),
+            "mixed": [{"surname": "Koch", "n": [1]}, "mail a@example.org"],
+            "who": ["zz", "b@example.org"],
+        },
+        index=["c@example.org", "x"],
+    )
+    frame.attrs["by"] = "d@example.org"
+    before = frame.copy()
+    masked = mask_dataframe(RULES, frame, columns={"who": "PERSON"})
+    pd.testing.assert_frame_equal(frame, before)
+    assert masked.iloc[0, :2].tolist() == ["[PERSON]", "[PHONE]"]
+    assert list(masked["Nachname"].cat.categories) == ["[PERSON]"]
+    assert masked["mixed"].tolist() == [{"surname": "[PERSON]", "n": [1]}, "mail [EMAIL]"]
+    assert (list(masked.index), masked.attrs, set(masked["who"])) == (["[EMAIL]", "x"], {"by": "[EMAIL]"}, {"[PERSON]"})
+    assert masked.dtypes[["price", "seen"]].equals(frame.dtypes[["price", "seen"]])
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        pd.DataFrame(),
+        pd.DataFrame([[1, "ok"], [2, None]], columns=["a", "a"]),
+        pd.DataFrame(
+            [[1, 2.5]], pd.MultiIndex.from_tuples([("x", 1)]), pd.MultiIndex.from_tuples([("a", 1), ("a", 2)])
+        ),
+    ],
+)
+def test_a_frame_with_nothing_personal_comes_back_equal(frame):
+    pd.testing.assert_frame_equal(mask_dataframe(RULES, frame), frame)

@@ -1,0 +1,129 @@
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from inkveil import Anonymizer, BlockedError, InputError, Policy
+from inkveil.files import detect_file, mask_file, restore_file
+from inkveil.formats import delimited, jobs, registry
+from inkveil.formats.kinds import kind_of
+from inkveil.formats.options import FileOptions
+from inkveil.formats.passes.known import KnownValues, is_whole
+from inkveil.formats.segments import Change, applied, distributed
+
+RULES = Anonymizer(tier="rules")
+
+
+def matches(value, label, text):
+    known = KnownValues()
+    known.add([(value, label)])
+    return [text[span.start : span.end] for _, span, _ in known.find(["other", text])]
+
+
+@pytest.mark.parametrize("written", ["RENÉE OKAFOR", "renee_okafor", "Renée\n Okafor", "ReneeOkafor"])
+def test_a_known_name_is_found_in_any_spelling(written):
+    assert matches("Renée Okafor", "PERSON", f"see {written}.pdf") == [written]
+
+
+@pytest.mark.parametrize(
+    ("value", "label", "text"),
+    [("Do Main", "PERSON", "a domain"), ("Ada Roth", "PERSON", "Ada Rothko"), ("525200066", "PHONE", "52.5200066")],
+)
+def test_a_known_value_is_not_found_by_chance(value, label, text):
+    assert matches(value, label, text) == []
+
+
+def test_known_values_are_found_across_windows_but_not_across_texts():
+    known = KnownValues()
+    known.add([("DE44 5001 0517 5407 3249 31", "IBAN"), ("Ada Okafor", "PERSON")])
+    texts = ["Ada", "Okafor", "DE44500105175407324931 " * 50_000]
+    assert len({(index, span) for index, span, _ in known.find(texts)}) == 50_000
+
+
+def test_short_values_are_not_whole():
+    assert not any(is_whole(*pair) for pair in [("Okafor", "PERSON"), ("12345", "PERSONAL_ID"), ("51 years", "AGE")])
+
+
+@pytest.mark.parametrize(
+    "row", ["Ada Okafor,", "Okafor,", ",ring the man aged 51 years"], ids=["whole", "short cell", "short in a text"]
+)
+def test_a_survivor_blocks_the_file(tmp_path, monkeypatch, row):
+    (tmp_path / "a.csv").write_text(f"Surname,Note\n{row}\n")
+    monkeypatch.setattr(delimited._Reader, "_written", lambda _self, cell, _changes: Change(*cell[1:3], cell[0]))
+    with pytest.raises(BlockedError, match=r"a\.csv: row 2, column \d: a masked \w+ was still in the output") as caught:
+        mask_file(RULES, tmp_path / "a.csv", tmp_path / "out.csv")
+    assert "Okafor" not in str(caught.value)
+    assert [path.name for path in tmp_path.iterdir()] == ["a.csv"]
+
+
+@pytest.mark.parametrize(
+    ("anonymizer", "row"),
+    [
+        (Anonymizer(tier="rules", operator="keep"), "Ada Okafor,Ada Okafor Trust"),
+        (Anonymizer(Policy(allow=("Ada Okafor Trust",)), "rules"), "[PERSON],Ada Okafor Trust"),
+    ],
+)
+def test_what_the_user_keeps_is_no_survivor(tmp_path, anonymizer, row):
+    (tmp_path / "a.csv").write_text("Surname,Note\nAda Okafor,Ada Okafor Trust\n")
+    mask_file(anonymizer, tmp_path / "a.csv", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text().splitlines()[1] == row
+
+
+def test_one_person_has_one_stand_in_across_formats(tmp_path):
+    files = {"a.csv": "Full name\nAda Okafor\n", "b.json": '{"fullName": "Ada Okafor"}', "c.txt": "Name: Ada Okafor"}
+    anonymizer = Anonymizer(tier="rules", operator="numbered")
+    for name, content in files.items():
+        (tmp_path / name).write_text(content)
+        assert [each.span.label for each in detect_file(anonymizer, tmp_path / name)] == ["PERSON"]
+        assert mask_file(anonymizer, tmp_path / name, tmp_path / name).values == 1
+        assert (tmp_path / name).read_text() == content.replace("Ada Okafor", "[PERSON_1]")
+        restore_file(anonymizer, tmp_path / name, tmp_path / name)
+        assert (tmp_path / name).read_text() == content
+
+
+def container(inner):
+    def rewrite(_source, target, editor):
+        target.write(editor.nested(inner, "inner", (("attachment", 1),)) or b"")
+
+    return rewrite
+
+
+def test_a_failed_stage_is_never_a_reason_to_keep_a_part(monkeypatch, marks):
+    real = registry._function
+    monkeypatch.setattr(registry, "_function", lambda kind: container(b"text") if kind == "eml" else real(kind))
+    broken = Anonymizer(taggers=[marks(("(", "PERSON", 1))])
+    with pytest.raises(BlockedError, match="tagger stage"):
+        jobs.mask(broken, io.BytesIO(), io.BytesIO(), "", FileOptions(format="eml", uninspectable="keep"))
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "kind"),
+    [
+        ("a.txt", b"%PDF-1.7\n", "pdf"),
+        ("a.pdf", b"\x89PNG\r\n", "image"),
+        ("A.Csv", b"a", "csv"),
+        ("export.xls", b"Nachname;Ort\nWinter;Bonn\nKoch;Ulm\n", "csv"),
+        ("export.xls", b"<html><table>", "html"),
+        ("mail", b"From: a@example.org\r\nMIME-Version: 1.0\r\n\r\nhello", "eml"),
+        ("note.txt", b"From: Ada\nTo: Ben\n\nhello", "text"),
+        ("inbox", b"From a@example.org Mon Jan  1 10:00:00 2024\nTo: b\n", "mbox"),
+        ("data", '<?xml version="1.0"?><a/>'.encode("utf-16"), "xml"),
+    ],
+)
+def test_the_kind_is_told_from_content_and_name(name, data, kind):
+    assert kind_of(io.BytesIO(data), name).name == kind
+
+
+@pytest.mark.parametrize(("name", "data"), [("a.docx", b"PK\x03\x04cut"), ("a.pdf", b""), ("a.csv", b"a\0\1b")])
+def test_a_file_that_is_not_what_it_claims_is_refused(name, data):
+    with pytest.raises(InputError):
+        kind_of(io.BytesIO(data), name)
+
+
+@given(st.lists(st.text("ab", max_size=4), max_size=6), st.sets(st.integers(0, 24)))
+def test_changing_pieces_is_changing_their_text(pieces, cuts):
+    text = "".join(pieces)
+    edges = sorted(cut for cut in cuts if cut <= len(text))
+    changes = [Change(start, end, f"<{start}>") for start, end in zip(edges[::2], edges[1::2], strict=False)]
+    assert "".join(distributed(pieces, changes)) == applied(text, changes)
