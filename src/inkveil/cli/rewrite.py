@@ -1,7 +1,7 @@
 """`inkveil rewrite`: have a model write the text anew, and check what it wrote."""
 
 from enum import StrEnum
-from typing import Annotated
+from typing import Annotated, BinaryIO
 
 import typer
 
@@ -11,6 +11,7 @@ from inkveil.cli.messages import say
 from inkveil.cli.rewriting import InPlace, Output, Rewriting
 from inkveil.cli.sources import select
 from inkveil.errors import BlockedError, InputError
+from inkveil.formats.options import FileOptions
 
 _CHECK = "Check"
 
@@ -40,6 +41,7 @@ def rewrite(
         str, typer.Option(metavar="NAME", help="How the check masks, as in `mask`.", rich_help_panel=_CHECK)
     ] = "placeholder",
     key_file: secret.KeyFile = None,
+    as_text: Annotated[bool, typer.Option("--as-text", help="Read markup or data as plain text.")] = False,
     encoding: options.Encoding = None,
     exclude: options.Exclude = None,
     policy: options.PolicyName = "default",
@@ -56,7 +58,8 @@ def rewrite(
     if bool(seq2seq) == bool(llm):
         raise InputError("name one rewriter: --seq2seq DIR, --llm DIR, or --endpoint URL with --llm NAME")
     selection = secret.protect(select(paths, exclude, output=output), output, None, key_file)
-    rewriting = Rewriting(selection, output=output, in_place=in_place, encoding=encoding)
+    reading = FileOptions(format="text" if as_text else None, encoding=encoding)
+    rewriting = Rewriting(selection, output=output, in_place=in_place, options=reading)
     key = secret.read_key(key_file)
     anonymizer = options.build_anonymizer(
         policy=policy, tier=tier, models=model, threads=threads, operator=operator, key=key
@@ -64,14 +67,16 @@ def rewrite(
     [chosen] = choice.load(device, threads).values()
     rewriter = Rewriter(chosen, anonymizer, on_failure=on_failure.value)
 
-    def change(job: Job) -> tuple[bytes, int]:
+    def change(job: Job, draft: BinaryIO) -> int:
+        if job.kind not in ("text", None):
+            raise InputError(f"is {job.kind}, whose structure a model would break. Use `inkveil mask`, or --as-text")
         try:
             result = rewriter.rewrite(job.file.text, lang, progress=job.advance)
         except BlockedError as error:
             raise BlockedError(f"{job.source.name}: {error}") from None
         if failures := describe_failures(result.survivors, result.faults):
             say(f"warning: {job.source.name}: masked where the rewrite failed: {failures}")
-        # A model may change a text in which nothing was detected.
-        return job.file.encode(result.text), len(result.spans) or int(result.text != job.file.text)
+        draft.write(job.file.encode(result.text))
+        return len(result.spans)
 
     rewriting.run(change, doing="Rewriting", done="rewrote")

@@ -65,16 +65,25 @@ def files_in(path: Path) -> list[Path]:
 def read_examples(path: Path, fields: Fields | None = None) -> list[Example]:
     """The rows of JSON, Parquet, CSV or TSV, the documents of CoNLL or brat, or the paragraphs of plain text."""
     fields, problems = fields or Fields(), _Strict()
-    container = sniff(path)
     if {".csv", ".tsv"} & {suffix.lower() for suffix in path.suffixes} and not _is_conll(text := _whole_text(path)):
         examples = [_example(*record, fields, problems) for record in _table_rows(text, path, fields)]
-    elif container != "text":
+    elif _holds_records(path):
         examples = [_example(*record, fields, problems) for record in records(path, problems)]
     elif is_brat(path) or _is_conll(text := _whole_text(path)):
         examples = [Example(it.text, it.lang, it.source, it.spans) for it in read_documents(path, problems=problems)]
     else:
         examples = [Example(paragraph.strip()) for paragraph in _PARAGRAPH_BREAK.split(text)]
     return [example for example in examples if example.text.strip()]
+
+
+def _holds_records(path: Path) -> bool:
+    try:
+        return sniff(path) != "text"
+    except InputError:
+        # JSON has to be Unicode, but plain text may be in an older encoding.
+        if path.suffix.lower() != ".txt":
+            raise
+        return False
 
 
 def _is_conll(text: str) -> bool:

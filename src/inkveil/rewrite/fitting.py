@@ -11,6 +11,7 @@ import torch
 from torch.nn.utils.rnn import pad_sequence
 
 from inkveil.errors import BlockedError
+from inkveil.rewrite.loading import has_fast_bfloat16
 from inkveil.textio import atomic_output
 
 Example = tuple[list[int], list[int]]
@@ -58,6 +59,8 @@ def fit(
     clock: Callable[[], float] = time.monotonic,
 ) -> Progress:
     batches = _batches(examples, plan)
+    # Steps this small would vanish in half-precision weights.
+    model.float()
     optimizer = torch.optim.AdamW(model.parameters(), lr=plan.learning_rate, fused=model.device.type != "mps")
     progress = Progress(len(batches))
     if checkpoint and checkpoint.exists():
@@ -90,19 +93,13 @@ def fit(
     return progress
 
 
-def _has_fast_bfloat16(device: torch.device) -> bool:
-    if device.type == "cuda":
-        return bool(torch.cuda.is_bf16_supported())
-    return device.type == "cpu" and bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())
-
-
 def _step(model: Any, optimizer: torch.optim.Optimizer, batch: Sequence[Example]) -> float:
     def padded(rows: list[list[int]], filler: int) -> torch.Tensor:
         tensors = [torch.tensor(row) for row in rows]
         return pad_sequence(tensors, batch_first=True, padding_value=filler).to(model.device)
 
     sources = [source for source, _ in batch]
-    with torch.autocast(model.device.type, torch.bfloat16, enabled=_has_fast_bfloat16(model.device)):
+    with torch.autocast(model.device.type, torch.bfloat16, enabled=has_fast_bfloat16(model.device.type)):
         loss = model(
             input_ids=padded(sources, model.config.pad_token_id),
             attention_mask=padded([[1] * len(source) for source in sources], 0),

@@ -27,8 +27,10 @@ def load_model(source: str | os.PathLike[str], auto_class: str, *, device: str |
         if device and not found:
             raise InputError("device 'gpu': PyTorch finds none")
         device = str(found or "cpu")
+    if device == "cpu" and not (model.dtype == torch.bfloat16 and has_fast_bfloat16("cpu")):
+        model.float()
     try:
-        return (model.float() if device == "cpu" else model).to(device).eval(), tokenizer
+        return model.to(device).eval(), tokenizer
     except (RuntimeError, AssertionError):
         raise InputError(f"device {device!r}: PyTorch cannot put the model there") from None
 
@@ -39,3 +41,10 @@ def identity_of(source: str | os.PathLike[str], model: Any) -> str:
         return f"{os.fspath(source)} {getattr(model.config, '_commit_hash', '')}"
     files = sorted(file for file in folder.iterdir() if file.is_file())
     return repr([(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files])
+
+
+def has_fast_bfloat16(device_type: str) -> bool:
+    torch = require("torch", extra="rewrite")
+    if device_type == "cuda":
+        return bool(torch.cuda.is_bf16_supported())
+    return device_type == "cpu" and bool(getattr(torch.cpu, "_is_avx512_bf16_supported", bool)())

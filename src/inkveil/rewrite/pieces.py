@@ -53,7 +53,7 @@ def _words(text: str, spans: Sequence[Span], longest: int) -> Iterator[Range]:
     """Runs without blanks, where a span counts as one run."""
     position = 0
     for gap in _BLANKS.finditer(text):
-        if _holder(spans, gap.start()) is None:
+        if not spans_within(spans, gap.span()):
             yield from _chopped(position, gap.start(), spans, longest)
             position = gap.end()
     yield from _chopped(position, len(text), spans, longest)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from inkveil.detect.normalize import normalize
 from inkveil.languages import words
 from inkveil.replace.names import parts_of
 from inkveil.replace.spelling import WORD, compact, fold
+from inkveil.rewrite.pieces import rejoin
 from inkveil.span import Span
 
 _RUN = re.compile(r"[^\W\d_]+|\d+")
@@ -24,7 +25,7 @@ _TAIL = 8
 class _Needle(NamedTuple):
     span: Span
     runs: int
-    # Whether it may be an everyday word, and so counts only with a capital.
+    # Whether the original also has it as an everyday word, like "will", so that only a capital shows the name.
     needs_capital: bool
 
 
@@ -54,7 +55,9 @@ class Haystack:
 
 
 class Survivors:
-    def __init__(self, text: str, spans: Iterable[Span]) -> None:
+    def __init__(self, text: str, spans: Sequence[Span]) -> None:
+        between = rejoin(text, [(span.start, span.end) for span in spans], " " * len(spans))
+        self._plain_words = {fold(word) for word in WORD.findall(between) if word.islower()}
         self._needles: dict[str, _Needle] = {}
         self._lengths: dict[str, set[int]] = defaultdict(set)
         self._tails: dict[str, Span] = {}
@@ -71,10 +74,10 @@ class Survivors:
             self._tails[whole[-_TAIL:]] = span
         for form in (legible, *_telling_parts(legible, span.label)):
             key = compact(fold(form))
-            needs_capital = not form.islower() and _is_everyday(key)
+            needs_capital = not form.islower() and key in self._plain_words and _is_everyday(key)
             self._keep(key, _Needle(span, len(list(_runs(form))), needs_capital))
-            if span.label == "PERSON" and len(key) > 2 and not _is_everyday(f"{key}s"):
-                self._keep(f"{key}s", _Needle(span, 1, needs_capital))
+            if span.label == "PERSON" and len(key) > 2:
+                self._keep(f"{key}s", _Needle(span, 1, needs_capital or f"{key}s" in self._plain_words))
 
     def _keep(self, key: str, needle: _Needle) -> None:
         if key and (key not in self._needles or self._needles[key].needs_capital):

@@ -10,7 +10,6 @@ from typing import Final
 
 from inkveil.errors import InputError
 from inkveil.rewrite.model import Model, Reply
-from inkveil.rewrite.prompt import messages_for
 
 FORMAT: Final = 1
 _HEADER = json.dumps({"inkveil_replies": FORMAT})
@@ -44,8 +43,7 @@ class CachedModel:
         return [self._replies[keys[piece]] for piece in pieces]
 
     def _key(self, piece: str, labels: Collection[str]) -> str:
-        # With the prompt in the key, a release that words it anew asks anew.
-        return hashlib.sha256(json.dumps([self.identity, messages_for(piece, labels, None)]).encode()).hexdigest()
+        return hashlib.sha256(json.dumps([self.identity, sorted(labels), piece]).encode()).hexdigest()
 
     def _append(self, text: str) -> None:
         try:
