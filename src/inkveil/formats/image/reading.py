@@ -1,0 +1,162 @@
+"""The text that lines make, and the way back from its changes to their words."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from inkveil.formats.headings import is_personal, kind_of
+from inkveil.formats.image.layout import Line, Placed, Word
+from inkveil.formats.image.tables import with_cells
+from inkveil.formats.segments import Change, Place, Segment, distributed
+
+_PROSE = 25  # characters in a line
+_SPLIT_ADDRESS = re.compile(r"@(?:[\w.-]*\.)?$|://\S*[/=_]$")
+
+
+class Reading:
+    """Lines as text, with wrapped lines and hyphenated words joined. A table's cells are segments of their own."""
+
+    def __init__(self, lines: Sequence[Line], place: Place) -> None:
+        self.lines = _in_reading_order(with_cells(lines))
+        self.segments: list[Segment] = []
+        self._pieces: list[str] = []  # each word, then what follows it
+        self._starts: list[int] = []  # of the segments, in all the pieces
+        first = offset = 0
+        for index, line in enumerate(self.lines):
+            for word in line.words:
+                self._pieces += (word.text, word.tail)
+            following = self.lines[index + 1] if index + 1 < len(self.lines) else None
+            if following and _in_one_segment(line, following):
+                self._pieces[-2:] = _line_end(line, following)
+                continue
+            self._pieces[-1] = ""
+            text = "".join(self._pieces[first:])
+            self.segments.append(Segment(text, place, line.heading, record=(place, line.row)))
+            self._starts.append(offset)
+            first, offset = len(self._pieces), offset + len(text)
+
+    def placed(self, answers: Iterator[Sequence[Change]]) -> list[Placed]:
+        """Takes an answer for each segment."""
+        changes = [
+            Change(offset + start, offset + end, text)
+            for segment, offset in zip(self.segments, self._starts, strict=True)
+            for start, end, text in next(answers)
+            if text != segment.text[start:end]
+        ]
+        return list(self._placed(changes))
+
+    def _placed(self, changes: Sequence[Change]) -> Iterator[Placed]:
+        """A word that a change touches is replaced whole, since the place of its single letters may be a guess."""
+        touched = bytearray(sum(map(len, self._pieces)))
+        for start, end, _ in changes:
+            touched[start:end] = b"\1" * (end - start)
+        pieces = iter(zip(self._pieces, distributed(self._pieces, changes), strict=True))
+        offset = 0
+        for line in self.lines:
+            run: Word | None = None
+            for word in line.words:
+                (old, new), (old_tail, new_tail) = next(pieces), next(pieces)
+                end = offset + len(old)
+                if any(touched[offset:end]):
+                    run = _extended(run, word._replace(text=new))
+                    if not all(touched[end : end + len(old_tail)]) or word is line.words[-1]:
+                        yield Placed(line, run, True)
+                        run = None
+                    else:
+                        run = run._replace(text=run.text + new_tail)
+                else:
+                    if run:
+                        yield Placed(line, run, True)
+                        run = None
+                    yield Placed(line, word, False)
+                offset = end + len(old_tail)
+
+
+def _extended(run: Word | None, word: Word) -> Word:
+    if run is None:
+        return word
+    edges = min(run.left, word.left), min(run.top, word.top), max(run.right, word.right), max(run.bottom, word.bottom)
+    return Word(run.text + word.text, *edges, word.tail)
+
+
+def _in_one_segment(line: Line, following: Line) -> bool:
+    if line.row is None and following.row is None:
+        return True
+    return (
+        line.heading == following.heading
+        and _below(line, following)
+        and following.top - line.bottom < 0.35 * line.height
+    )
+
+
+def _names_a_field(line: Line) -> bool:
+    return line.row is None and len(line.words) <= 3 and is_personal(kind_of(line.text))
+
+
+def _beside(line: Line, other: Line) -> bool:
+    return line.angle == other.angle and abs(line.middle - other.middle) < line.height / 2 and other.left > line.left
+
+
+def _below(line: Line, other: Line) -> bool:
+    near = line.angle == other.angle and 0.6 < (other.middle - line.middle) / line.height < 2.1
+    return near and -4 < (other.left - line.left) / line.height < 2
+
+
+def _wraps(line: Line, other: Line) -> bool:
+    """Whether `line` ends only because the first word of `other` had no room."""
+    if not _below(line, other) or not 0.7 < other.height / line.height < 1.4:
+        return False
+    if line.words[-1].text.endswith(("-", "\xad")):
+        return True
+    is_prose = sum(len(word.text) + 1 for word in line.words) > _PROSE
+    is_field = any(word.text.endswith(":") for word in other.words[:2])
+    return is_prose and not is_field and line.right + other.words[0].right - other.left + line.height > other.right
+
+
+def _line_end(line: Line, following: Line) -> tuple[str, str]:
+    last, first = line.words[-1].text, following.words[0].text
+    if _beside(line, following):
+        if last.endswith(":"):
+            return last, " "
+        return last, ": " if _names_a_field(line) and not kind_of(following.text) else "\t"
+    if len(last) > 1 and last.endswith(("-", "\xad")) and last[-2].isalnum() and first[0].isalnum():
+        in_one_word = last[-2].isalpha() and (first[0].islower() or (last.isupper() and first.isupper()))
+        return last[:-1] if in_one_word else last[:-1] + "-", ""
+    if _SPLIT_ADDRESS.search(last[-200:]) and first[0].islower():
+        return last, ""
+    if line.row is not None:
+        return last, " "
+    return last, " " if _wraps(line, following) and not last.endswith((".", "!", "?", ":")) else "\n"
+
+
+def _in_reading_order(lines: Sequence[Line]) -> list[Line]:
+    """Keep the order given, except that a field's value follows its name, and a column of prose is read downwards."""
+    if not lines:
+        return []
+    step = sorted(line.height for line in lines)[len(lines) // 2]
+    rows: defaultdict[int, list[int]] = defaultdict(list)
+    for index, line in enumerate(lines):
+        rows[int(line.middle // step)].append(index)
+    ordered: list[Line] = []
+    taken: set[int] = set()
+
+    def successor(line: Line) -> int | None:
+        row = int(line.middle // step)
+        # The cut keeps the cost linear on a page with thousands of scraps in one row.
+        near = [index for each in range(row - 1, row + 4) for index in rows.get(each, ())[:40] if index not in taken]
+        if line.words[-1].text.endswith(":") or _names_a_field(line):
+            beside = min((i for i in near if _beside(line, lines[i])), key=lambda i: lines[i].left, default=None)
+            if beside is not None:
+                return beside
+        if len(line.words) < 4 and not line.words[-1].text.endswith("-"):
+            return None
+        near = [index for index in near if line.row is lines[index].row is None]
+        return min((i for i in near if _wraps(line, lines[i])), key=lambda i: lines[i].top, default=None)
+
+    for start in range(len(lines)):
+        current: int | None = start
+        while current is not None and current not in taken:
+            taken.add(current)
+            ordered.append(lines[current])
+            current = successor(lines[current])
+    return ordered

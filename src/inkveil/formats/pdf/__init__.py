@@ -1,0 +1,59 @@
+"""PDF. A new file is built from the parts that were read, so earlier revisions and unknown parts stay behind."""
+
+import hashlib
+from contextlib import closing
+from io import BytesIO
+from typing import Any, BinaryIO
+
+import pikepdf
+
+from inkveil.errors import InkveilError, InputError
+from inkveil.formats.editor import Editor
+from inkveil.formats.limits import read_whole
+from inkveil.formats.pdf import annotations, attachments, navigation, properties
+from inkveil.formats.pdf.build import Build
+from inkveil.formats.pdf.content import Copier
+from inkveil.formats.pdf.engine import Document
+from inkveil.formats.pdf.pages import Page
+from inkveil.formats.pdf.source import open_pdf
+
+# pikepdf raises all of these for objects of the wrong kind. Its messages may quote the file.
+_DAMAGE = (pikepdf.PdfError, pikepdf.DataDecodingError, ValueError, TypeError, LookupError, RuntimeError, OverflowError)
+
+
+def rewrite(source: BinaryIO, target: BinaryIO, editor: Editor) -> None:
+    data = read_whole(source)
+    try:
+        with open_pdf(data, editor.unpack) as old:
+            target.write(_rebuilt(Build(old, editor), ("pdf", hashlib.sha256(data).digest())))
+    except InkveilError:
+        raise
+    except _DAMAGE:
+        raise InputError("is not a valid PDF file, or is cut short") from None
+
+
+def _rebuilt(build: Build, identity: tuple[str, bytes]) -> bytes:
+    targets = navigation.Targets(build)
+    properties.copy(build)
+    annotations.copy_all(build, targets)
+    navigation.copy_bookmarks(build, targets)
+    navigation.copy_page_labels(build)
+    attachments.copy_all(build)
+    copier = Copier(build.new)
+    # PDFium reads what pikepdf wrote, so that the two cannot repair a damaged file in different ways.
+    with closing(Document(_saved(build.old, compress_streams=False, fix_metadata_version=False))) as document:
+        pages = [Page(build, copier, document, index, identity) for index in range(len(build.old.pages))]
+        changes = iter(
+            build.editor.edit([*(segment for page in pages for segment in page.segments()), *build.segments])
+        )
+        if not build.editor.writes:
+            return b""
+        for page in pages:
+            page.write(changes)
+    build.write(list(changes))
+    return _saved(build.new, deterministic_id=True, min_version="1.7")
+
+
+def _saved(pdf: pikepdf.Pdf, **options: Any) -> bytes:
+    pdf.save(file := BytesIO(), **options)
+    return file.getvalue()

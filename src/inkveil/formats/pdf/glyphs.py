@@ -1,0 +1,147 @@
+"""Turn the characters that PDFium finds on a page into words and lines."""
+
+import ctypes
+import math
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from pypdfium2 import raw
+
+from inkveil.formats.image.layout import Line, Word, split_at_gaps, turned
+
+ASCENT, DESCENT = 0.78, 0.22
+_FIRST_WIDE = "\u2e80"  # From here on, scripts are written without spaces.
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
+_ACCENTS = dict(zip("`´ˆ˜¨ˇ¸˚", "\u0300\u0301\u0302\u0303\u0308\u030c\u0327\u030a", strict=True))
+
+
+class Glyph(NamedTuple):
+    """`owner` is the address of its text object. `unknown` is its code if the font does not say what it means."""
+
+    word: Word
+    angle: float
+    baseline: float
+    size: float
+    after_space: bool
+    owner: int
+    unknown: int | None
+
+
+def address(handle: Any) -> int:
+    return ctypes.cast(handle, ctypes.c_void_p).value or 0
+
+
+def read(page: Any, left: float, top: float) -> Iterator[Glyph]:
+    """`page` is a text page. Places are measured from the corner `left`, `top`, downwards."""
+    matrix, loose = raw.FS_MATRIX(), raw.FS_RECTF()
+    x, y, x0, x1, y0, y1 = (ctypes.c_double() for _ in range(6))
+    after_space = False
+    for index in range(raw.FPDFText_CountChars(page)):
+        code = raw.FPDFText_GetUnicode(page, index)
+        is_mapped = raw.FPDFText_HasUnicodeMapError(page, index) != 1
+        text = "-" if raw.FPDFText_IsHyphen(page, index) == 1 else chr(min(code, 0x10FFFF))
+        if text.isspace() and (is_mapped or text == " "):
+            after_space |= text not in "\r\n"
+            continue
+        if 0xD800 <= code < 0xDC00:
+            text = (
+                (text + chr(raw.FPDFText_GetUnicode(page, index + 1)))
+                .encode("utf-16", "surrogatepass")
+                .decode("utf-16", "replace")[0]
+            )
+        elif 0xDC00 <= code < 0xE000:
+            continue
+        raw.FPDFText_GetMatrix(page, index, matrix)
+        raw.FPDFText_GetCharOrigin(page, index, x, y)
+        raw.FPDFText_GetCharBox(page, index, x0, x1, y0, y1)
+        raw.FPDFText_GetLooseCharBox(page, index, loose)
+        size = raw.FPDFText_GetFontSize(page, index)
+        angle = round(math.degrees(math.atan2(-matrix.b * size, matrix.a * size)) * 2) / 2 % 360
+        size = abs(size) * math.hypot(matrix.c, matrix.d)
+        start, baseline = turned(x.value - left, top - y.value, -angle)
+        (u0, v0), (u1, v1) = (turned(a.value - left, top - b.value, -angle) for a, b in ((x0, y0), (x1, y1)))
+        if angle % 90:  # PDFium's boxes stand upright, so only their centres help.
+            end = max(u0 + u1 - start, start)
+            v0 = v1 = baseline
+        else:
+            size = size if size > 0.7 * abs(v1 - v0) else 1.4 * abs(v1 - v0)  # Type 3 fonts have units of their own.
+            ends = (
+                turned(a - left, top - b, -angle)[0] for a, b in ((loose.left, loose.top), (loose.right, loose.bottom))
+            )
+            start, end = min(start, u0, u1), max(u0, u1, *ends)
+        is_known = is_mapped and text != "\ufffd" and unicodedata.category(text) not in ("Cc", "Co", "Cn")
+        high, low = min(v0, v1, baseline - ASCENT * size), max(v0, v1, baseline + DESCENT * size)
+        word = Word(text if is_known else "\ufffd", start, high, end, low)
+        owner = address(raw.FPDFText_GetTextObject(page, index))
+        if math.isfinite(start + end + high + low):
+            yield Glyph(word, angle, baseline, size, after_space, owner, None if is_known else code)
+        after_space = False
+
+
+def lines(glyphs: Iterable[Glyph]) -> list[Line]:
+    return [part for run in _mended(_runs(glyphs)) for part in split_at_gaps(_line(run))]
+
+
+def _follows(last: Glyph, glyph: Glyph, *, back: float) -> bool:
+    size = max(last.size, glyph.size)
+    is_level = glyph.angle == last.angle and abs(glyph.baseline - last.baseline) <= size / 2
+    return is_level and -back * size <= glyph.word.left - last.word.right <= 1.5 * size
+
+
+def _runs(glyphs: Iterable[Glyph]) -> list[list[Glyph]]:
+    runs: list[list[Glyph]] = []
+    for glyph in glyphs:
+        # The letters of a ligature share one box, and an accent may be drawn over its letter.
+        if runs and _follows(runs[-1][-1], glyph, back=1.1) and glyph.word.right > runs[-1][-1].word.left:
+            runs[-1].append(glyph)
+        else:
+            runs.append([glyph])
+    return runs
+
+
+def _mended(runs: list[list[Glyph]]) -> list[list[Glyph]]:
+    """Join the parts of a line that were drawn out of order, as with a name that is filled in last."""
+    rows: defaultdict[tuple[float, int], list[int]] = defaultdict(list)
+    for index, run in enumerate(runs):
+        rows[run[0].angle, round(run[0].baseline)].append(index)
+    joined: dict[int, list[Glyph]] = {}
+    for row in rows.values():
+        first = None
+        for index in sorted(row, key=lambda index: runs[index][0].word.left):
+            if first is not None and _follows(joined[first][-1], runs[index][0], back=0.25):
+                glyph = runs[index][0]
+                is_apart = glyph.word.left - joined[first][-1].word.right > 0.12 * glyph.size
+                joined[first] += [glyph._replace(after_space=is_apart), *runs[index][1:]]
+            else:
+                first = index
+                joined[first] = list(runs[index])
+    return [joined[index] for index in sorted(joined)]
+
+
+def _line(run: list[Glyph]) -> Line:
+    groups, tails = [[run[0].word]], []
+    for glyph in run[1:]:
+        last = groups[-1][-1]
+        is_apart = glyph.after_space or glyph.word.left - last.right > 0.5 * glyph.size
+        if is_apart or (max(last.text, glyph.word.text) >= _FIRST_WIDE and (last.text + glyph.word.text).isalpha()):
+            groups.append([])
+            tails.append(" " if is_apart else "")
+        groups[-1].append(glyph.word)
+    words = [_word(group, tail) for group, tail in zip(groups, [*tails, " "], strict=True)]
+    usual = sorted(run, key=lambda glyph: glyph.size)[len(run) // 2]
+    return Line(words, usual.angle, usual.baseline - ASCENT * usual.size, usual.baseline + DESCENT * usual.size)
+
+
+def _word(letters: list[Word], tail: str) -> Word:
+    texts, lefts, tops, rights, bottoms, _ = map(list, zip(*letters, strict=True))
+    for index, letter in enumerate(letters):
+        if accent := _ACCENTS.get(letter.text):  # TeX draws "ü" as two glyphs in one place.
+            middle = (letter.left + letter.right) / 2
+            for other in (index + 1, index - 1):
+                if 0 <= other < len(letters) and lefts[other] < middle < rights[other] and texts[other].isalpha():
+                    texts[index], texts[other] = "", texts[other].replace("ı", "i") + accent
+                    break
+    text = unicodedata.normalize("NFC", "".join(texts).translate(_LIGATURES))
+    return Word(text or "\ufffd", min(lefts), min(tops), max(rights), max(bottoms), tail)
