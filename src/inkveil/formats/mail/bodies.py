@@ -1,0 +1,164 @@
+"""The content of a part: text in its charset, or a file of its own."""
+
+from collections.abc import Callable
+from functools import partial
+
+from inkveil.errors import InputError
+from inkveil.formats.editor import Editor
+from inkveil.formats.mail import cards, plain, transfer
+from inkveil.formats.mail.structure import Part
+from inkveil.formats.markup import encodings, html, payloads
+from inkveil.formats.markup.document import Document
+from inkveil.formats.segments import Place
+from inkveil.formats.text import TextFile
+
+_ENCRYPTED = ("multipart/encrypted", "application/pkcs7-mime", "application/x-pkcs7-mime", "application/pgp-encrypted")
+_TNEF = ("application/ms-tnef", "application/vnd.ms-tnef")
+_SIGNATURES = ("application/pgp-signature", "application/pkcs7-signature", "application/x-pkcs7-signature")
+_MESSAGES = ("message/rfc822", "message/global", "message/news", "text/rfc822-headers", "message/global-headers")
+_REPORTS = ("-status", "-notification", "-report")
+_Read = Callable[[Document], None]
+
+
+def rewrite(part: Part, editor: Editor) -> None:
+    """Change `part` and those in it, or mark it as dropped."""
+    media_type = part.media_type
+    if media_type in _SIGNATURES:
+        # It names the signer, and cannot hold for a changed text.
+        part.is_dropped = True
+    elif media_type in _ENCRYPTED:
+        _report(part, editor, "it is encrypted or sealed")
+    elif media_type in _TNEF:
+        _report(part, editor, "it is in Outlook's TNEF format")
+    elif media_type == "message/partial":
+        _report(part, editor, "it is one piece of a split message")
+    elif part.children:
+        _rewrite_multipart(part, editor)
+    elif (data := transfer.decode(part)) is None:
+        _report(part, editor, "its transfer encoding is damaged or unknown")
+    elif data.strip():
+        _rewrite_content(part, data, editor)
+
+
+def empty(part: Part) -> None:
+    """For a dropped part that cannot be left out."""
+    part.headers = [header for header in part.headers if not header.name.lower().startswith("content-")]
+    part.set("Content-Type", "text/plain")
+    part.body = part.closing = part.epilogue = b""
+    part.children = []
+
+
+def _report(part: Part, editor: Editor, cause: str) -> None:
+    part.is_dropped = not editor.uninspectable(part.place, cause)
+
+
+def _rewrite_multipart(part: Part, editor: Editor) -> None:
+    part.body = _rewrite_aside(part.body, (*part.place, ("preamble", "")), editor)
+    for _, child in part.children:
+        rewrite(child, editor)
+    part.epilogue = _rewrite_aside(part.epilogue, (*part.place, ("epilogue", "")), editor)
+    kept = [child for _, child in part.children if not child.is_dropped]
+    if len(kept) < len(part.children):
+        if not kept:
+            kept = [part.children[0][1]]
+            empty(kept[0])
+        # Only the first delimiter may lack a line break before it, so they stay in their order.
+        part.children = [(delimiter, child) for (delimiter, _), child in zip(part.children, kept, strict=False)]
+        if part.media_type == "multipart/signed":
+            content_type = part.parameters("Content-Type")
+            content_type.main, content_type.values = "multipart/mixed", [("boundary", content_type.get("boundary"))]
+            part.set("Content-Type", str(content_type))
+
+
+def _rewrite_aside(data: bytes, place: Place, editor: Editor) -> bytes:
+    if not data.strip():
+        return data
+    if not (file := _decoded(data, "", editor)):
+        return data if editor.uninspectable(place, "it is not text") else b""
+    text = _read(file.text, plain.read, place, editor)
+    return data if text == file.text else text.encode()
+
+
+def _rewrite_content(part: Part, data: bytes, editor: Editor) -> None:
+    media_type, read = part.media_type, _reader(part, data)
+    name, place = _name(part), (*part.place, ("attachment" if part.file_name else "body", ""))
+    is_text = media_type.startswith("text/") and media_type not in (*_MESSAGES, "text/xml")
+    file = _decoded(data, part.content_type.get("charset"), editor) if read or is_text else None
+    changed: bytes | None
+    if file and read:
+        text = _read(file.text, read, place, editor)
+        changed = data if text == file.text else _encoded(part, file, text)
+    elif file and not file.encoding.startswith("utf"):
+        changed = editor.nested(file.text.encode(), name, place)
+        if changed is not None:
+            changed = data if changed == file.text.encode() else _encoded(part, file, changed.decode())
+    else:
+        changed = editor.nested(data, name, place, kind="eml" if media_type in _MESSAGES else None)
+        if changed and file and data.isascii() and not changed.isascii():
+            _declare_utf8(part)
+    if changed is None:
+        part.is_dropped = True
+    elif changed != data:
+        transfer.encode(part, changed, is_text=file is not None or media_type.startswith("text/"))
+
+
+def _reader(part: Part, data: bytes) -> _Read | None:
+    """For what is read as part of the message, and not as an attached file."""
+    media_type, content_type = part.media_type, part.content_type
+    if cards.START.match(data):
+        return cards.read
+    if media_type == "text/html":
+        return lambda document: html.read(document, document.source)
+    if media_type.startswith("multipart/") or (media_type.startswith("message/") and media_type.endswith(_REPORTS)):
+        return plain.read
+    if media_type in ("text/plain", "text/enriched") and not part.file_name:
+        flowed, deletes_space = (
+            content_type.get("format").lower() == "flowed",
+            content_type.get("delsp").lower() == "yes",
+        )
+        return partial(plain.read, flowed=flowed, deletes_space=deletes_space)
+    return None
+
+
+def _name(part: Part) -> str:
+    """Only the extension, which tells the format: the name itself may be personal, and would show in messages."""
+    _, dot, extension = part.file_name.rpartition(".")
+    return f"part.{extension}" if dot and payloads.is_extension(extension) else payloads.name_for(part.media_type)
+
+
+def _read(text: str, read: _Read, place: Place, editor: Editor) -> str:
+    document = Document(text, editor, place)
+    read(document)
+    return document.result()
+
+
+def _decoded(data: bytes, charset: str, editor: Editor) -> TextFile | None:
+    codec = encodings.codec_of(charset or editor.options.encoding or "")
+    try:
+        return encodings.decode_declared(data, codec)
+    except InputError:
+        return None
+
+
+def _encoded(part: Part, file: TextFile, text: str) -> bytes:
+    """In the part's own charset if that can write the text, and else in UTF-8."""
+    declared = encodings.codec_of(part.content_type.get("charset") or "ascii") or "ascii"
+    is_western = file.encoding == "cp1252" and declared in ("ascii", "iso8859-1", "cp1252")
+    if is_western and not file.text.isascii():
+        declared = "cp1252"
+    if file.encoding.startswith(declared) or text.isascii():
+        declared = file.encoding
+    elif not is_western:
+        declared = ""
+    if declared and encodings.fits(text, declared):
+        return file.mark + text.encode(declared)
+    _declare_utf8(part)
+    return text.encode("utf-8", "replace")
+
+
+def _declare_utf8(part: Part) -> None:
+    content_type = part.parameters("Content-Type")
+    content_type.main = content_type.main or part.media_type
+    if encodings.codec_of(content_type.get("charset")) != "utf-8":
+        content_type.set("charset", "utf-8")
+        part.set("Content-Type", str(content_type))

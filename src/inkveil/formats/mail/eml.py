@@ -1,0 +1,49 @@
+"""One e-mail message."""
+
+import codecs
+import re
+from typing import BinaryIO
+
+from inkveil.errors import InputError
+from inkveil.formats import limits, wide
+from inkveil.formats.editor import Editor
+from inkveil.formats.mail import bodies, envelope, headers, structure
+from inkveil.formats.segments import Place
+from inkveil.formats.text import decode
+
+_LEAD = re.compile(rb"(?:\xef\xbb\xbf)?(?:[ \t]*+\r?\n)*+(?P<envelope>From (?! *:)[^\n]*+\n)?")
+_ENCODED = re.compile(rb"(?im)^[ \t]*+Content-Transfer-Encoding:[ \t]*+(?:base64|quoted-printable)")
+
+
+def rewrite(source: BinaryIO, target: BinaryIO, editor: Editor) -> None:
+    data = limits.read_whole(source)
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or wide.guess(data[:256]):
+        file = decode(data)
+        target.write(file.encode(rewrite_message(file.text.encode(), (), editor).decode("utf-8", "replace")))
+    elif b"\n" not in data[:4096] and b"\r" in data[:4096]:
+        target.write(rewrite_message(data.replace(b"\r", b"\n"), (), editor).replace(b"\n", b"\r"))
+    else:
+        target.write(rewrite_message(data, (), editor))
+
+
+def rewrite_message(data: bytes, place: Place, editor: Editor) -> bytes:
+    lead = _LEAD.match(data)
+    assert lead is not None
+    before, content = lead[0], data[lead.end() :]
+    if lead["envelope"]:
+        before = data[: lead.start("envelope")] + envelope.rewrite(lead["envelope"], place, editor)
+    message = structure.parse(content, place)
+    if not message.headers and _ENCODED.search(content):
+        where = "".join(f"{kind} {number}: " for kind, number in place)
+        raise InputError(f"{where}is not a valid e-mail: it has encoded parts, but does not begin with a header")
+    parts = list(message.walk())
+    stale = [part for part in parts if headers.has_stale(part)]
+    originals = [bytes(part) for part in stale]
+    headers.Headers(editor).rewrite(parts)
+    bodies.rewrite(message, editor)
+    if message.is_dropped:
+        bodies.empty(message)
+    for part, original in zip(stale, originals, strict=True):
+        if bytes(part) != original:
+            headers.drop_stale(part)
+    return before + bytes(message)

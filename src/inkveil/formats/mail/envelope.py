@@ -1,0 +1,40 @@
+"""The `From ` line that begins a message in a mailbox: a sender and a date."""
+
+import datetime
+import re
+
+from inkveil.formats.editor import Editor
+from inkveil.formats.mail import addresses, dates, words
+from inkveil.formats.segments import Place, Segment, applied
+
+_DATE = rb"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? [\w ]{5,16} \d\d?:\d\d[\w :+-]{0,30}"
+LINE = re.compile(rb"From (?P<sender>[^\r\n]{0,500}?)(?P<date> {0,9}(?:%s)?)\r?\n" % _DATE)
+_NOBODY = ("", "-", "MAILER-DAEMON", "???@???")
+_STAMP = re.compile(r" *\w{3} (?P<month>\w{3}) +(?P<day>\d\d?) (?P<time>[\d:]+(?: [+-]\d{4}| [A-Z]+)?) (?P<year>\d{4})")
+_EPOCH = datetime.date(1970, 1, 1)
+
+
+def begins_message(line: bytes, *, after_blank: bool) -> bool:
+    """A sentence may begin with "From" too, but does not end in such a date."""
+    if not (found := LINE.fullmatch(line)):
+        return False
+    return bool(found["date"].strip() and (after_blank or b" " not in found["sender"]))
+
+
+def rewrite(line: bytes, place: Place, editor: Editor) -> bytes:
+    found = LINE.fullmatch(line)
+    ending = line[len(line.rstrip(b"\r\n")) :]
+    sender, date = (words.text_of(found["sender"]), found["date"].decode()) if found else (words.text_of(line[5:]), "")
+    text = "" if sender in _NOBODY else addresses.text_of(sender.strip())
+    place = (*place, ("header", "From line"))
+    stamp = _STAMP.fullmatch(date)
+    day = f"{stamp['day']} {stamp['month']} {stamp['year']}" if stamp else date
+    of_sender, of_day = editor.edit([Segment(text, place, "email"), Segment(day, place, dates.CUE, "DATE")])
+    if not of_sender and not of_day:
+        return line
+    sender = addresses.written(applied(text, of_sender)) if of_sender else sender.rstrip("\r\n")
+    if of_day:
+        # Mail programs find messages by this date, so only another date can stand there.
+        new, time = dates.parse(applied(day, of_day)) or _EPOCH, stamp["time"] if stamp else "00:00:00"
+        date = f" {dates.WEEKDAYS[new.weekday()]} {dates.MONTHS[new.month - 1]} {new.day:2} {time} {new.year}"
+    return f"From {sender}{date}".encode() + ending

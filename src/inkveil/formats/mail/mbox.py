@@ -1,0 +1,68 @@
+"""A mailbox. It streams: one message is in memory at a time."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from io import BytesIO
+from typing import BinaryIO
+
+from inkveil.errors import InputError
+from inkveil.formats import limits, wide
+from inkveil.formats.editor import Editor
+from inkveil.formats.mail import eml, envelope, structure
+from inkveil.formats.text import decode
+
+_ESCAPED = re.compile(rb"(?m)^>(?=>*+From )")
+_NEEDS_ESCAPE = re.compile(rb"(?m)^(?=>*+From )")
+
+
+def rewrite(source: BinaryIO, target: BinaryIO, editor: Editor) -> None:
+    head = source.read(256)
+    source.seek(0)
+    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or wide.guess(head):
+        file, narrow = decode(limits.read_whole(source)), BytesIO()
+        rewrite(BytesIO(file.text.encode()), narrow, editor)
+        target.write(file.encode(narrow.getvalue().decode("utf-8", "replace")))
+        return
+    for number, (lead, written) in enumerate(_messages(source), 1):
+        # The empty line before the next message belongs to the mailbox.
+        end = len(written) - (2 if written.endswith(b"\r\n\r\n") else written.endswith(b"\n\n"))
+        data = lead + _ESCAPED.sub(b"", written[:end])
+        changed = eml.rewrite_message(data, (("message", number),), editor)
+        if changed == data:
+            target.write(lead + written)
+        else:
+            start = changed.index(b"\n", changed.index(b"From ")) + 1
+            target.write(changed[:start] + _NEEDS_ESCAPE.sub(b">", changed[start:]) + written[end:])
+
+
+def _messages(source: BinaryIO) -> Iterator[tuple[bytes, bytes]]:
+    """Each `From ` line, and the message after it."""
+    lines = iter(lambda: source.readline(limits.MOST_BYTES + 1), b"")
+    before = bytearray()
+    for line in lines:
+        before += line
+        if line.removeprefix(codecs.BOM_UTF8).strip() or len(before) > limits.MOST_BYTES:
+            break
+    if not before:
+        return
+    if not re.fullmatch(rb"(?:\xef\xbb\xbf)?(?:[ \t]*+\r?\n)*+(?:From (?! *:)[^\n]*+\n)?", before):
+        raise InputError("is not a valid mailbox: it does not begin with a line `From SENDER DATE`")
+    lead, message, number = bytes(before), bytearray(), 1
+    doubtful = b""  # a `From ` line without a date, which counts only if a header follows
+    for line in lines:
+        if doubtful and structure.FIELD.match(line):
+            yield lead, bytes(message[: -len(doubtful)])
+            lead, message, number = doubtful, bytearray(), number + 1
+        doubtful = b""
+        if line.startswith(b"From "):
+            after_blank = message.endswith((b"\n\n", b"\n\r\n"))
+            if envelope.begins_message(line, after_blank=after_blank):
+                yield lead, bytes(message)
+                lead, message, number = line, bytearray(), number + 1
+                continue
+            doubtful = line if after_blank and re.match(rb"From (?:\S+@\S+\s|\S+\s*\Z|.*\d:\d\d)", line) else b""
+        message += line
+        if len(message) > limits.MOST_BYTES:
+            raise InputError(f"message {number}: {limits.TOO_LARGE}")
+    yield lead, bytes(message)

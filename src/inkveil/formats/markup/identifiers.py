@@ -1,0 +1,43 @@
+"""Message and content ids. They tie replies to messages and pictures to pages, so each must stay one of a kind.
+
+A changed id is written as `STAND-IN.DIGEST@masked.invalid`. The digest keeps ids apart that got the same placeholder,
+and tells `restore` that it has the original back.
+"""
+
+import hashlib
+import re
+from collections.abc import Sequence
+from urllib.parse import quote, unquote
+
+from inkveil.formats.editor import Editor
+from inkveil.formats.segments import Change, applied
+
+DOMAIN = "masked.invalid"
+_STAND_IN = re.compile(rf"(?:(?P<text>[^@]*)\.)?(?P<digest>[0-9a-f]{{12}})@{re.escape(DOMAIN)}")
+
+
+def text_of(identifier: str) -> str:
+    found = _STAND_IN.fullmatch(identifier)
+    return unquote((found["text"] or "").replace("=", "%")) if found else identifier
+
+
+def changed(editor: Editor, identifier: str, changes: Sequence[Change]) -> str:
+    """Every mention of an id gets what the first changed one got, whatever its own context made of it."""
+    key = (__name__, identifier)
+    if changes and key not in editor.memo:
+        editor.memo[key] = _stand_in(identifier, applied(text_of(identifier), changes))
+    return str(editor.memo.get(key, identifier)) if editor.writes else identifier
+
+
+def _stand_in(identifier: str, text: str) -> str:
+    earlier = _STAND_IN.fullmatch(identifier)
+    own = earlier["digest"] if earlier else digest(identifier)
+    if digest(text) == own:
+        return text
+    # Not every mail program decodes a percent sign in a `cid:` link.
+    written = quote(text, safe="").replace(".", "%2E").replace("%", "=")
+    return f"{written}.{own}@{DOMAIN}".lstrip(".")
+
+
+def digest(identifier: str) -> str:
+    return hashlib.sha256(identifier.encode()).hexdigest()[:12]

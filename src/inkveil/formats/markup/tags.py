@@ -1,0 +1,79 @@
+"""The tags of HTML, read as forgivingly as a browser reads them."""
+
+import html
+import re
+from typing import NamedTuple
+
+from inkveil.formats.markup import attributes, references, vocabulary
+from inkveil.formats.markup.document import Document
+from inkveil.formats.markup.passage import Passage
+from inkveil.formats.segments import Place
+
+# A tag that is never closed runs to the end, so no stretch is scanned twice.
+TAG = r"""<(?P<closing>/?)(?P<name>[A-Za-z][\w:.-]*+)(?=[\s/>])
+    (?P<attributes>(?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+)(?P<end>>?)"""
+_ATTRIBUTE = re.compile(
+    r"""(?P<name>[^\s/=][^\s=]*+)(?:\s*+=\s*+(?:"(?P<double>[^"]*+)"?|'(?P<single>[^']*+)'?|(?P<bare>\S*+)))?"""
+)
+_PLAIN_NAME = re.compile(r"[@:#(\[]?[A-Za-z_][\w:.-]*[)\]]?")
+_NAMING = ("name", "property", "itemprop", "autocomplete", "id", "placeholder", "aria-label", "type")
+_AUTHORS = frozenset({"author", "creator", "dc.creator", "dcterms.creator", "changedby", "last-author"})
+
+
+class Tag(NamedTuple):
+    name: str
+    closing: bool
+    values: dict[str, str]
+    match: re.Match[str]
+
+    @property
+    def is_known(self) -> bool:
+        return self.name in vocabulary.INLINE or self.name in vocabulary.BLOCKS
+
+    @property
+    def is_text(self) -> bool:
+        """`<Ada Roth>` has the shape of a tag, but whoever wrote it meant text."""
+        rest = self.match["attributes"].strip("/ \t\r\n")
+        return not self.is_known and (bool(rest) or "." in self.name) and "=" not in rest and "-" not in self.name
+
+    @property
+    def names(self) -> list[str]:
+        """What the tag calls the field that it stands for."""
+        return [self.values[name] for name in _NAMING if self.values.get(name)]
+
+
+def parse(match: re.Match[str]) -> Tag:
+    found = _ATTRIBUTE.finditer(match["attributes"])
+    values = {each["name"].lower(): each["double"] or each["single"] or each["bare"] or "" for each in found}
+    return Tag(match["name"].lower(), bool(match["closing"]), values, match)
+
+
+def read_attributes(document: Document, source: Passage, tag: Tag, within: Place, field: str) -> None:
+    """`field` is the cue for `value` and `content`."""
+    stray = Passage(source)
+    for found in _ATTRIBUTE.finditer(source.text, *tag.match.span("attributes")):
+        name, kind = found["name"].lower().rstrip("/"), found.lastgroup or ""
+        is_plain = _PLAIN_NAME.fullmatch(name) is not None
+        # A missing or doubled quote turns the words of a value into attributes.
+        if not is_plain or (kind == "name" and name not in vocabulary.FLAGS and "-" not in name):
+            stray.gap(" " if stray.length else "", found.start()).copy(*found.span("name"), references.in_text)
+        if kind == "name":
+            continue
+        place = (*within, ("attribute", name if is_plain else ""))
+        value = _value(source, found, kind)
+        if tag.name == "meta" and name == "content" and field.lower() in _AUTHORS:
+            document.add(value, place, label="PERSON")
+        else:
+            cue = field if name in ("value", "content") else name.removeprefix("data-")
+            attributes.read(document, name.rpartition(":")[2], value, place, cue, drawn=True)
+    document.add(stray, within)
+
+
+def _value(source: Passage, found: re.Match[str], kind: str) -> Passage:
+    if kind == "bare":
+        return source.whole(*found.span(kind), _bare, html.unescape(found[kind]))
+    return source.decoded(*found.span(kind), references.ATTRIBUTE['"' if kind == "double" else "'"])
+
+
+def _bare(text: str) -> str:
+    return text if re.fullmatch(r"[^\s\"'=<>`&]+", text) else f'"{references.in_attribute(text, chr(34))}"'

@@ -1,0 +1,87 @@
+import json
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+AWKWARD = ["", 'O\'Neil "Jo" & <b>', "</script><!-- --> */", "Zoë\\"]
+
+
+class Page(HTMLParser):
+    def __init__(self, text):
+        super().__init__()
+        self.markup, self.values, self.text = [], [], ""
+        self.feed(text)
+
+    def handle_starttag(self, tag, attributes):
+        self.markup.append((tag, [name for name, _ in attributes]))
+        self.values += [value for _, value in attributes]
+
+    def handle_comment(self, data):
+        self.markup.append("comment")
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.mark.parametrize(
+    ("page", "masked"),
+    [
+        ("<P CLASS=x>A<b>da</b>&nbsp;Ro<!-- -->th &copy</P>", "<P CLASS=x>[PERSON]<b></b><!-- --> &copy</P>"),
+        ("<p>Ada\r\n    Roth</p>", "<p>[PERSON]</p>"),
+        ("<p>&#65da Roth", "<p>[PERSON]"),
+        ("<Ada Roth> wrote", "<[PERSON]> wrote"),
+        ('<p title="Ada Roth', '<p title="[PERSON]'),
+        ("<!--[if mso]><p>Ada <b>Roth</b></p><![endif]-->", "<!--[if mso]><p>[PERSON]<b></b></p><![endif]-->"),
+        ("<?php /* Ada Roth */ ?>", "<?php /* [PERSON] */ ?>"),
+        ("<a href='/a/Ada%20Roth?x=1'>", "<a href='/a/%5BPERSON%5D?x=1'>"),
+        ("<a onclick=\"hi('Ada\\x20Roth')\">", "<a onclick=\"hi('[PERSON]')\">"),
+        ("<script>x = /Ada Roth/; y = `Ada Roth`</script>", "<script>x = /[PERSON]/; y = `[PERSON]`</script>"),
+        ("<script type=text/html>Ada <b>Roth</b></script>", "<script type=text/html>[PERSON]<b></b></script>"),
+        ("<p style='--who: Ada Roth'>", "<p style='--who: \\[PERSON\\]'>"),
+        ("<a href='data:text/plain,Ada%20Roth'>", "<a href='data:text/plain,%5BPERSON%5D'>"),
+    ],
+)
+def test_only_the_value_changes(through, ada, page, masked):
+    assert through(ada(), "html", page) == masked
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_a_stand_in_reads_back_and_adds_no_markup(through, ada, text):
+    page = "<p a=\"Ada Roth\" b='Ada Roth' c=Ada&#32;Roth d>Ada Roth</p><!--Ada Roth--><br>"
+    masked = Page(through(ada(text), "html", page))
+    assert (masked.markup, masked.values, masked.text) == (Page(page).markup, [text, text, text, None], text)
+
+
+@pytest.mark.parametrize("text", AWKWARD)
+def test_json_in_a_script_still_parses(through, ada, text):
+    page = '<script type="application/ld+json">{"about": "Ada\\u0020Roth", "telephone": 4930901820, "n": 1.50}</script>'
+    masked = Page(through(ada(text), "html", page)).text
+    assert json.loads(masked, parse_float=str) == {"about": text, "telephone": text, "n": "1.50"}
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        "<table><tr><th>Menge<th>Nachname<tr><td>Kiste<td>Sommer</table>",
+        "<table><tr><td colspan=2>Liste<tr><td>Art<td>Nachname<tr><td rowspan=2>Kiste<td><tr><td>Sommer</table>",
+        "<table><tr><th>Art<td>Kiste<tr><th>Nachname<td>Sommer</table>",
+        "<dl><dt>Art<dd>Kiste<dt>Nachname<dd>Sommer</dl>",
+        "<label>Nachname</label><input name=a value=Sommer><input name=b value=Kiste>",
+        "<p data-last-name=Sommer>Kiste",
+        "<span itemprop=familyName>Sommer</span> Kiste",
+    ],
+)
+def test_captions_are_cues(through, shipped, page):
+    assert through(shipped("rules"), "html", page) == page.replace("Sommer", "[PERSON]")
+
+
+def test_an_anchor_still_finds_its_target(through, sample, shipped):
+    masked = through(shipped("fast"), "html", sample("page.html"))
+    assert all(part in masked for part in ('<h1 id="[PERSON]">', 'href="#%5BPERSON%5D"', "#\\[PERSON\\]::after"))
+    assert re.findall(r"</?[a-z]\w*(?=[ >])", masked) == re.findall(r"</?[a-z]\w*(?=[ >])", sample("page.html"))
+    assert all(part in masked for part in ('"@context"', '"Segoe UI", Georgia', '".menu"', 'class="page wide"'))
+
+
+def test_a_long_page_is_read_in_batches(through, ada):
+    assert through(ada(), "html", "<td>Ada <b>Roth</b>" * 4500) == "<td>[PERSON]<b></b>" * 4500
