@@ -42,6 +42,7 @@ def loopback_only():
         inherited = {
             name: value for name, value in os.environ.items() if not name.upper().endswith(("_PROXY", "RAY_ADDRESS"))
         }
+        inherited |= {"RAY_worker_register_timeout_seconds": "300", "RAY_agent_register_timeout_ms": "300000"}
         try:
             # A short folder, because the paths of Ray's sockets are limited to about 100 bytes.
             yield inherited | {

@@ -85,7 +85,9 @@ def test_lines_are_counted_across_chunks_and_past_a_row_that_is_too_long(put, cl
 
 
 def test_gzip_is_one_member_with_the_right_checksum(put, clean, documents):
-    plain = put("in/a.jsonl", documents(40, 9000)).read_bytes()
+    plain = put(
+        "in/a.jsonl", [*documents(8, 9000), *[{"no": "x" * 9000}, *documents(1)] * 9, *documents(20, 9000)]
+    ).read_bytes()
     put("in/b.json.gz", gzip.compress(plain[:1000]) + gzip.compress(plain[1000:]))
     put("in/c.jsonl.gz", plain)
     put("in/empty.jsonl.gz", gzip.compress(b""))

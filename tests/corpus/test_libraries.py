@@ -20,13 +20,20 @@ pytestmark = pytest.mark.heavy
 KEY = "a key for tests"
 
 
+def folder(name):
+    """datatrove remembers where a relative path led, from one test to the next."""
+    return str(Path(name).absolute())
+
+
 def test_the_datatrove_step_equals_the_command(put, clean, documents, rows_in, files_in, word_filter):
     put("in/a.jsonl", documents(6))
     settings = {"tier": "rules", "operator": "fake", "key": KEY, "filters": word_filter()}
     clean(settings=settings)
-    step = InkveilStep(Settings(**settings), exclusion_writer=JsonlWriter("gone", compression=None), attributes=True)
-    pipeline = [JsonlReader("in"), step, JsonlWriter("trove", compression=None)]
-    LocalPipelineExecutor(pipeline, logging_dir="logs").run()
+    step = InkveilStep(
+        Settings(**settings), exclusion_writer=JsonlWriter(folder("gone"), compression=None), attributes=True
+    )
+    pipeline = [JsonlReader(folder("in")), step, JsonlWriter(folder("trove"), compression=None)]
+    LocalPipelineExecutor(pipeline, logging_dir=folder("logs")).run()
     kept, dropped = rows_in("trove/00000.jsonl"), rows_in("gone/00000.jsonl")
     assert [row["text"] for row in kept] == [row["text"] for row in rows_in("out/a.jsonl")]
     assert kept[0]["metadata"]["attributes"]["inkveil__pii__EMAIL"][0][0] == len("Write to ")
@@ -40,7 +47,7 @@ def test_the_datatrove_step_equals_the_command(put, clean, documents, rows_in, f
 def test_other_readers_find_only_the_documents_in_the_output(put, clean, documents, word_filter):
     put("in/a.jsonl", [*documents(6), {}])
     clean(settings={"filters": word_filter()})
-    assert [document.id for document in JsonlReader("out").run()] == ["d0", "d1", "d3", "d4"]
+    assert [document.id for document in JsonlReader(folder("out")).run()] == ["d0", "d1", "d3", "d4"]
 
 
 @pytest.mark.parametrize("how", [{}, {"batched": True, "batch_size": 2}, {"batched": True, "num_proc": 2}])

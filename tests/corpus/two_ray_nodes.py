@@ -2,8 +2,9 @@
 
 import itertools
 import json
+import socket
 import time
-from contextlib import nullcontext, suppress
+from contextlib import ExitStack, nullcontext, suppress
 from pathlib import Path
 
 import psutil
@@ -28,8 +29,16 @@ def ready_workers(without=None):
     raise TimeoutError
 
 
+def on_loopback():
+    """Given their ports, a node does not wait for its agents to choose some, which on a busy machine takes too long."""
+    names = ("metrics_agent_port", "metrics_export_port", "dashboard_agent_listen_port", "runtime_env_agent_port")
+    with ExitStack() as stack:
+        ports = {name: stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for name in names}
+    return {"node_ip_address": "127.0.0.1", **ports}
+
+
 def main():
-    cluster = Cluster(enable_token_auth=False)
+    cluster = Cluster()
     report, steps, killed = {}, itertools.count(), []
 
     def advance(_done):
@@ -40,13 +49,13 @@ def main():
             report["nodes_used"] = len({worker.ppid() for worker in workers})
             killed.append(workers[0])
             workers[0].kill()
-        elif step == 45:
+        elif step == 25:
             ready_workers(without=killed[0])
             cluster.remove_node(second, allow_graceful=False)
 
     try:
-        cluster.add_node(node_ip_address="127.0.0.1", include_dashboard=False, no_monitor=True)
-        second = cluster.add_node(node_ip_address="127.0.0.1")
+        cluster.add_node(**on_loopback(), include_dashboard=False, no_monitor=True)
+        second = cluster.add_node(**on_loopback())
         summary = clean_corpus(
             "in",
             "out",

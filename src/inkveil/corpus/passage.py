@@ -7,21 +7,21 @@ from typing import IO
 
 from inkveil.corpus.folders import Draft, cause_of
 from inkveil.corpus.plan import ATTRIBUTES, DROPPED, KEPT, LOG, Plan, Shard
-from inkveil.corpus.shards.compression import LineSink, Metered, compression_of, unpacked
+from inkveil.corpus.shards.compression import Metered, compression_of, line_sink, unpacked
 from inkveil.corpus.shards.jsonl import LineReader
 from inkveil.corpus.shards.listing import File
-from inkveil.corpus.shards.rows import Fields, Reader, ShardError, Sink
+from inkveil.corpus.shards.rows import Reader, ShardError, Sink
 from inkveil.corpus.shards.wet import WetReader
 from inkveil.corpus.summary import Counts
-from inkveil.corpus.work import Outcome, Task
+from inkveil.corpus.work import Assignment, Outcome, Task
 from inkveil.errors import InkveilError
 
 
 class Passage:
     """Once it has an `error`, it reads and writes no more."""
 
-    def __init__(self, shard: Shard, plan: Plan, fields: Fields) -> None:
-        self.shard, self._fields, self._targets = shard, fields, plan.targets(shard.name)
+    def __init__(self, shard: Shard, plan: Plan, assignment: Assignment) -> None:
+        self.shard, self._assignment, self._targets = shard, assignment, plan.targets(shard.name)
         self.error: InkveilError | None = None
         self.counts, self.digest = Counts(), ""
         self._reader: Reader | None = None
@@ -70,7 +70,7 @@ class Passage:
     def _read(self) -> Iterator[tuple[Task, int]]:
         shard, done = self.shard, 0
         with shard.file.open() as file:
-            reader = self._reader = _reader_for(shard, file, self._fields)
+            reader = self._reader = _reader_for(shard, file, self._assignment)
             stored = _lines_of(shard.stored)
             for chunk, position in reader.chunks():
                 lines = list(islice(stored, count := chunk.count())) if shard.stored else []
@@ -90,7 +90,7 @@ class Passage:
             folder, name = self._targets[kind]
             draft = self._cleanup.enter_context(Draft(folder, name))
             if kind in (ATTRIBUTES, LOG):
-                sink: Sink = LineSink(draft, compression_of(name))
+                sink = line_sink(draft, compression_of(name))
             else:
                 sink = self._reader.sink(draft, dropped=kind == DROPPED)
             self._cleanup.callback(sink.abandon)
@@ -98,12 +98,12 @@ class Passage:
         return self._open[kind][1]
 
 
-def _reader_for(shard: Shard, file: IO[bytes], fields: Fields) -> Reader:
+def _reader_for(shard: Shard, file: IO[bytes], assignment: Assignment) -> Reader:
     if shard.kind == "parquet":
         from inkveil.corpus.shards.parquet import ParquetReader
 
-        return ParquetReader(file, shard.file.size, fields)
-    return (WetReader if shard.kind == "wet" else LineReader)(file, shard.name)
+        return ParquetReader(file, shard.file.size, assignment.fields, assignment.chunk_bytes)
+    return (WetReader if shard.kind == "wet" else LineReader)(file, shard.name, assignment.chunk_bytes)
 
 
 def _lines_of(attributes: File | None) -> Iterator[bytes]:

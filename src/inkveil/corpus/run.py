@@ -26,7 +26,7 @@ Advance = Callable[[float], object]
 Progress = Callable[[int], AbstractContextManager[Advance]]
 
 # How far reading may run ahead of writing, for each worker. A long document holds up the writing, but not the others.
-_CHUNKS_AHEAD, _BYTES_AHEAD = 16, 32 * 2**20
+_CHUNKS_AHEAD, _BYTES_AHEAD = 256, 2 * 2**20
 
 
 def clean_corpus(
@@ -79,7 +79,7 @@ def clean_corpus(
         pending = [shard for shard in plan.shards if shard.name not in finished]
         left = sum(shard.file.size for shard in pending)
         with progress(left) if progress else nullcontext(lambda _done: None) as advance:
-            _Run(pool, state, summary, advance).pass_through(Passage(shard, plan, fields) for shard in pending)
+            _Run(pool, state, summary, advance).pass_through(Passage(shard, plan, assignment) for shard in pending)
         summary.workers_lost = pool.lost
     summary.seconds = time.monotonic() - began
     return summary
@@ -118,7 +118,7 @@ class _Run:
 
     def _is_full(self, chunks: int, held: int) -> bool:
         workers = self._pool.size
-        return chunks >= workers * _CHUNKS_AHEAD or (chunks > workers and held >= workers * _BYTES_AHEAD)
+        return chunks >= workers * _CHUNKS_AHEAD or (chunks >= 2 * workers and held >= workers * _BYTES_AHEAD)
 
     def _steps(self, passages: Iterable[Passage]) -> Iterator[_Step]:
         for passage in passages:

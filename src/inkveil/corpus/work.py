@@ -24,6 +24,14 @@ class Assignment:
     outputs: tuple[str, ...]
     from_attributes: bool
 
+    @property
+    def chunk_bytes(self) -> int:
+        """Well under a second's work. The output's bytes depend on it, so it must not depend on the workers."""
+        settings = self.settings
+        has_transformer = any(each.kind == "huggingface" for each in settings.filters.filters)
+        is_slow = has_transformer or settings.taggers or settings.tier not in ("rules", "fast")
+        return 2**13 if is_slow and not self.from_attributes else 2**16
+
 
 @dataclass(frozen=True)
 class Task:

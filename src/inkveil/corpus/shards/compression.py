@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from typing import IO, Any, Final, NamedTuple, cast
 
 from inkveil.corpus.folders import Draft
-from inkveil.corpus.shards.rows import ShardError
+from inkveil.corpus.shards.rows import ShardError, Sink
 from inkveil.extras import require
 
 SUFFIXES: Final = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd"}
@@ -27,46 +27,77 @@ def compression_of(name: str) -> str | None:
 
 
 class Block(NamedTuple):
-    """Some lines, deflated by a worker if they are for gzip, with their original length and checksum."""
+    """Some lines. If they are deflated, `checksum` and `length` are those of the lines."""
 
     content: bytes
     length: int
-    checksum: int
+    checksum: int | None = None
 
 
 def block_of(lines: bytes, compression: str | None) -> Block:
-    if compression != "gzip":
-        return Block(lines, len(lines), 0)
+    """Deflating is slow, so workers do it. Few lines would deflate badly, and are left for the sink to gather."""
+    return _deflated(lines) if compression == "gzip" and len(lines) >= _BUFFER // 2 else Block(lines, len(lines))
+
+
+def _deflated(lines: bytes) -> Block:
     deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS)
     return Block(deflater.compress(lines) + deflater.flush(zlib.Z_SYNC_FLUSH), len(lines), zlib.crc32(lines))
 
 
-class LineSink:
-    def __init__(self, draft: Draft, compression: str | None) -> None:
-        self._draft, self._is_gzip = draft, compression == "gzip"
+def line_sink(draft: Draft, compression: str | None) -> Sink:
+    return _GzipSink(draft) if compression == "gzip" else _StreamSink(draft, compression)
+
+
+class _GzipSink:
+    def __init__(self, draft: Draft) -> None:
+        self._draft, self._gathered = draft, bytearray()
         self._length = self._checksum = 0
-        self._zstd = None
-        if self._is_gzip:
-            draft.write(_GZIP_HEADER)
-        elif compression:
+        draft.write(_GZIP_HEADER)
+
+    def write(self, packed: Block) -> None:
+        if packed.checksum is not None:
+            self._flush()
+            self._append(packed)
+        else:
+            self._gathered += packed.content
+            if len(self._gathered) >= 4 * _BUFFER:
+                self._flush()
+
+    def finish(self) -> None:
+        self._flush()
+        self._draft.write(_LAST_DEFLATE_BLOCK + struct.pack("<II", self._checksum, self._length % 2**32))
+
+    def abandon(self) -> None:
+        self._gathered.clear()
+
+    def _flush(self) -> None:
+        if self._gathered:
+            self._append(_deflated(bytes(self._gathered)))
+            self._gathered.clear()
+
+    def _append(self, block: Block) -> None:
+        self._draft.write(block.content)
+        # A CRC is linear, so that of the whole follows from those of its parts.
+        zeros = bytes(block.length)
+        self._checksum = zlib.crc32(zeros, self._checksum) ^ zlib.crc32(zeros) ^ (block.checksum or 0)
+        self._length += block.length
+
+
+class _StreamSink:
+    def __init__(self, draft: Draft, compression: str | None) -> None:
+        self._draft, self._zstd = draft, None
+        if compression:
             self._zstd = require("zstandard", extra="corpus").ZstdCompressor(write_checksum=True).compressobj()
 
     def write(self, packed: Block) -> None:
         self._draft.write(self._zstd.compress(packed.content) if self._zstd else packed.content)
-        if self._is_gzip:
-            # A CRC is linear, so that of the whole follows from those of its parts.
-            zeros = bytes(packed.length)
-            self._checksum = zlib.crc32(zeros, self._checksum) ^ zlib.crc32(zeros) ^ packed.checksum
-            self._length += packed.length
 
     def finish(self) -> None:
         if self._zstd:
             self._draft.write(self._zstd.flush())
-        elif self._is_gzip:
-            self._draft.write(_LAST_DEFLATE_BLOCK + struct.pack("<II", self._checksum, self._length % 2**32))
 
     def abandon(self) -> None:
-        """It holds nothing to release."""
+        self._zstd = None
 
 
 class Metered(io.RawIOBase):

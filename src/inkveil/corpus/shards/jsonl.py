@@ -7,25 +7,26 @@ from typing import IO
 
 from inkveil.corpus.folders import Draft
 from inkveil.corpus.shards import json_row
-from inkveil.corpus.shards.compression import Block, LineSink, Metered, block_of, compression_of, unpacked
+from inkveil.corpus.shards.compression import Block, Metered, block_of, compression_of, line_sink, unpacked
 from inkveil.corpus.shards.json_row import Member, RepeatedKeyError
 from inkveil.corpus.shards.rows import (
-    CHUNK_BYTES,
     LONGEST_ROW,
     NOT_UTF8,
+    READ_BYTES,
     TOO_LONG,
     Chunk,
     Fields,
     Row,
     ShardError,
+    Sink,
     Written,
     problem_of,
 )
 
 
 class LineReader:
-    def __init__(self, file: IO[bytes], name: str) -> None:
-        self._file, self._name = Metered(file), name
+    def __init__(self, file: IO[bytes], name: str, chunk_bytes: int) -> None:
+        self._file, self._name, self._chunk_bytes = Metered(file), name, chunk_bytes
         self._compression = compression_of(name)
 
     def chunks(self) -> Iterator[tuple[Chunk, int]]:
@@ -36,12 +37,12 @@ class LineReader:
     def digest(self) -> str:
         return self._file.hash.hexdigest()
 
-    def sink(self, draft: Draft, *, dropped: bool = False) -> LineSink:
-        return LineSink(draft, self._compression)
+    def sink(self, draft: Draft, *, dropped: bool = False) -> Sink:
+        return line_sink(draft, self._compression)
 
     def _divide(self, stream: IO[bytes]) -> Iterator[Chunk]:
         number = 1
-        while content := stream.read(CHUNK_BYTES):
+        while content := stream.read(self._chunk_bytes):
             if number == 1:
                 content = _without_mark(content)
             whole, newline, last = content.rpartition(b"\n")
@@ -149,7 +150,7 @@ def _without_mark(start: bytes) -> bytes:
 
 def _skip_line(stream: IO[bytes], part: bytes) -> None:
     while not part.endswith(b"\n"):
-        if not (part := stream.readline(CHUNK_BYTES)):
+        if not (part := stream.readline(READ_BYTES)):
             raise ShardError(f"is truncated, or is not JSON Lines: its last line has no end and {TOO_LONG}")
 
 

@@ -12,7 +12,7 @@ import pyarrow.parquet as pq
 
 from inkveil.corpus.folders import Draft
 from inkveil.corpus.shards.json_row import encoded
-from inkveil.corpus.shards.rows import CHUNK_BYTES, NOT_UTF8, Chunk, Fields, Row, ShardError, Written, problem_of
+from inkveil.corpus.shards.rows import NOT_UTF8, Chunk, Fields, Row, ShardError, Written, problem_of
 
 _MOST_ROWS, _MOST_BYTES = 1024, 8 * 2**20  # of a chunk, with all its columns
 _ROW_GROUP_BYTES = 16 * 2**20
@@ -22,8 +22,8 @@ _WRITABLE = ("NONE", "SNAPPY", "GZIP", "BROTLI", "LZ4", "ZSTD")
 
 
 class ParquetReader:
-    def __init__(self, file: IO[bytes], size: int, fields: Fields) -> None:
-        self._file, self._size, self._fields = file, size, fields
+    def __init__(self, file: IO[bytes], size: int, fields: Fields, chunk_bytes: int) -> None:
+        self._file, self._size, self._fields, self._chunk_bytes = file, size, fields, chunk_bytes
         try:
             self._parquet = pq.ParquetFile(file, buffer_size=2**20, pre_buffer=False)
         except pa.ArrowInvalid:
@@ -61,7 +61,7 @@ class ParquetReader:
     def _rows_a_chunk(self, group: Any) -> int:
         columns = [group.column(index) for index in range(group.num_columns)]
         text = sum(each.total_uncompressed_size for each in columns if each.path_in_schema in self._fields.texts)
-        share = min(CHUNK_BYTES / max(text, 1), _MOST_BYTES / max(group.total_byte_size, 1))
+        share = min(self._chunk_bytes / max(text, 1), _MOST_BYTES / max(group.total_byte_size, 1))
         return max(1, min(_MOST_ROWS, int(group.num_rows * share)))
 
 

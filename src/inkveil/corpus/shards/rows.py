@@ -7,8 +7,7 @@ from typing import Any, Final, NamedTuple, Protocol
 from inkveil.corpus.folders import Draft
 from inkveil.errors import InputError
 
-# Output bytes depend on this, and so on nothing that differs between runs.
-CHUNK_BYTES: Final = 64 * 2**10
+READ_BYTES: Final = 64 * 2**10
 LONGEST_ROW: Final = 128 * 2**20
 TOO_LONG: Final = f"is longer than {LONGEST_ROW >> 20} MiB"
 NOT_UTF8: Final = "is not valid UTF-8"

@@ -12,9 +12,9 @@ from inkveil.corpus.shards.compression import Block
 from inkveil.corpus.shards.json_row import encoded
 from inkveil.corpus.shards.jsonl import LineReader, packed, row_of
 from inkveil.corpus.shards.rows import (
-    CHUNK_BYTES,
     LONGEST_ROW,
     NOT_UTF8,
+    READ_BYTES,
     TOO_LONG,
     Chunk,
     Fields,
@@ -43,7 +43,7 @@ class WetReader(LineReader):
             if not _ABOUT_THE_FILE.search(record[1]):
                 records.append(record)
                 size += len(record[1]) + len(record[2] or b"")
-            if size >= CHUNK_BYTES:
+            if size >= self._chunk_bytes:
                 yield WetChunk(records, size, self._compression)
                 records, size = [], 0
         if records:
@@ -97,7 +97,7 @@ def _records(stream: IO[bytes]) -> Iterator[Record]:
 def _body(stream: IO[bytes], length: int) -> bytes | None:
     if length <= LONGEST_ROW:
         return stream.read(length)
-    while length and (part := stream.read(min(length, CHUNK_BYTES))):
+    while length and (part := stream.read(min(length, READ_BYTES))):
         length -= len(part)
     return None
 

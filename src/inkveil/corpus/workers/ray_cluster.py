@@ -2,6 +2,7 @@
 
 import logging
 import os
+import secrets
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
@@ -80,7 +81,8 @@ def _start_here(cores: int, home: Path) -> None:
     # Even with usage reporting off, a head node asks the clouds' metadata services unless this file is in its home.
     (home / "ray_bootstrap_config.yaml").write_text("{}")
     workers = {"env_vars": {"HOME": str(Path.home())}}
-    with _environment({"HOME": str(home)}):
+    # Given a token, Ray stores none in that home, where the workers would not look.
+    with _environment({"HOME": str(home), "RAY_AUTH_TOKEN": secrets.token_hex(32)}):
         _ray().init(
             "local",
             num_cpus=cores,
