@@ -9,6 +9,7 @@ from inkveil.detect.tiers import TIERS
 from inkveil.errors import InputError, describe_unknown
 from inkveil.train.job import Settings
 from inkveil.train.kinds import checked_kind
+from inkveil.train.kinds.flair_stacks import expanded
 
 TRAINED: Final = ("tagger", "crf", "spacy", "flair")
 PREDICTIONS: Final = "predictions"
@@ -89,6 +90,7 @@ def _parse(text: str) -> SystemSpec:
     spec = SystemSpec(shown, name, target or None, options, python)
     if spec.is_trained:
         checked_kind(spec.settings())
+        expanded(spec.settings().embeddings)
     return spec
 
 

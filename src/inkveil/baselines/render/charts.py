@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from inkveil.baselines.render.tables import UNSUPPORTED, finished
 from inkveil.baselines.scoring import ANY_TYPE
-from inkveil.evaluate.render.charts import _Axis
+from inkveil.evaluate.render.charts import Axis
 from inkveil.evaluate.render.markup import Markup, tag
 from inkveil.evaluate.render.tables import Content, percent
 
@@ -24,7 +24,7 @@ class _Scale:
 
 
 def _shares(values: list[float], start: float, end: float) -> _Scale:
-    axis = _Axis.around(values, start, end)
+    axis = Axis.around(values, start, end)
     return _Scale(axis.at, [(axis.at(tick), f"{100 * tick:.4g}%") for tick in axis.ticks])
 
 

@@ -3,7 +3,7 @@
 from importlib.resources import files
 
 from inkveil.baselines.render import charts, tables
-from inkveil.evaluate.render.html import _HEAD, _confusion, _grid, _section, _table
+from inkveil.evaluate.render.html import HEAD, confusion_section, grid, section, table_section
 from inkveil.evaluate.render.markup import Markup, tag
 from inkveil.evaluate.render.tables import Content
 
@@ -26,14 +26,16 @@ def page(content: Content) -> str:
     problems = [tag("p", problem, class_="warning") for problem in tables.problems(content)]
     body = [
         tag("header", tag("h1", "NER systems compared"), tag("p", tables.heading(content)), *problems),
-        _table(tables.overview(content)),
-        tag("div", *(_section(title, plot) for title, plot in plots.items() if plot), class_="pair"),
+        table_section(tables.overview(content)),
+        tag("div", *(section(title, plot) for title, plot in plots.items() if plot), class_="pair"),
         *(_scores(content, name) for name in content["types"] if systems),
-        _table(tables.differences(content)),
-        tag("div", *(_confusion({"tokens": one}, f"{one['name']}: confusion") for one in systems), class_="pair"),
-        _section("Notes", tag("ul", *(tag("li", note) for note in [*tables.notes(content), *_provenance(content)]))),
+        table_section(tables.differences(content)),
+        tag(
+            "div", *(confusion_section({"tokens": one}, f"{one['name']}: confusion") for one in systems), class_="pair"
+        ),
+        section("Notes", tag("ul", *(tag("li", note) for note in [*tables.notes(content), *_provenance(content)]))),
     ]
-    head = tag("head", _HEAD, tag("title", tables.heading(content)), tag("style", Markup(style)))
+    head = tag("head", HEAD, tag("title", tables.heading(content)), tag("style", Markup(style)))
     return f"<!doctype html>\n{tag('html', head, tag('body', tag('main', *body)), lang='en')}\n"
 
 
@@ -42,8 +44,8 @@ def _scores(content: Content, name: str) -> Markup:
     rows = [
         tag("tr", tag("th", first, scope="row"), *(tag("td", cell) for cell in rest)) for first, *rest in table.rows
     ]
-    both = tag("div", _grid(table.columns, rows), charts.precision_and_recall(content, name), class_="pair plotted")
-    return _section(table.title, both)
+    both = tag("div", grid(table.columns, rows), charts.precision_and_recall(content, name), class_="pair plotted")
+    return section(table.title, both)
 
 
 def _provenance(content: Content) -> list[str]:

@@ -45,14 +45,19 @@ def scores(content: Content, name: str, *, intervals: bool) -> Table:
     rows = []
     for system in finished(content):
         figures = system["types"][name]
-        cells = [UNSUPPORTED if figures is None else _spread(figures[one], intervals) for one in MEASURES]
+        if figures is None:
+            cells = [UNSUPPORTED] * len(MEASURES)
+        else:
+            cells = [
+                with_interval(figures[one]) if intervals else percent(figures[one]["value"], 1) for one in MEASURES
+            ]
         rows.append([system["name"], *cells])
     title = f"{name}: any type against none" if name == ANY_TYPE else name
     return Table(title, ["System", *map(str.capitalize, MEASURES)], rows)
 
 
-def _spread(figure: dict[str, Any], intervals: bool) -> str:
-    interval = figure["interval"] if intervals else None
+def with_interval(figure: dict[str, Any]) -> str:
+    interval = figure["interval"]
     return percent(figure["value"], 1) + (f" ({100 * interval[0]:.1f}–{100 * interval[1]:.1f})" if interval else "")
 
 

@@ -13,13 +13,13 @@ _CAPTION = "Up and to the left is better. Bars are 95% intervals; small dots are
 
 
 @dataclass(frozen=True, slots=True)
-class _Axis:
+class Axis:
     ticks: list[float]
     start: float
     end: float
 
     @classmethod
-    def around(cls, values: list[float], start: float, end: float) -> "_Axis":
+    def around(cls, values: list[float], start: float, end: float) -> "Axis":
         low, high = max(0.0, min(values) - 0.001), min(1.0, max(values) + 0.001)
         scale = 10.0 ** math.floor(math.log10((high - low) / 5))
         step = next(scale * factor for factor in (1, 2, 5, 10) if (high - low) / (scale * factor) <= 6)
@@ -45,7 +45,7 @@ def covered_against_excess(systems: list[Content]) -> Markup | None:
             )
         ]
 
-    x, y = _Axis.around([0, *values("excess")], _LEFT, _RIGHT), _Axis.around([1, *values("covered")], _BOTTOM, _TOP)
+    x, y = Axis.around([0, *values("excess")], _LEFT, _RIGHT), Axis.around([1, *values("covered")], _BOTTOM, _TOP)
     shapes = _frame(x, y)
     for number, system in enumerate(systems):
         shapes.append(
@@ -61,7 +61,7 @@ def _interval(system: Content, name: str) -> list[float]:
     return interval
 
 
-def _frame(x: _Axis, y: _Axis) -> list[Markup]:
+def _frame(x: Axis, y: Axis) -> list[Markup]:
     shapes = []
     for tick in x.ticks:
         shapes.append(tag("line", x1=x.at(tick), x2=x.at(tick), y1=_TOP, y2=_BOTTOM, class_="grid"))
@@ -78,7 +78,7 @@ def _tip(name: str, point: Content) -> Markup:
     return tag("title", f"{name}: {percent(point['covered'])} covered, {percent(point['excess'])} excess")
 
 
-def _dot(system: Content, x: _Axis, y: _Axis) -> list[Markup]:
+def _dot(system: Content, x: Axis, y: Axis) -> list[Markup]:
     across, up = x.at(system["characters"]["excess"]), y.at(system["characters"]["covered"])
     (left, right), (low, high) = map(x.at, _interval(system, "excess")), map(y.at, _interval(system, "covered"))
     return [
@@ -87,7 +87,7 @@ def _dot(system: Content, x: _Axis, y: _Axis) -> list[Markup]:
     ]
 
 
-def _sweep(system: Content, x: _Axis, y: _Axis, *, labels: bool) -> list[Markup]:
+def _sweep(system: Content, x: Axis, y: Axis, *, labels: bool) -> list[Markup]:
     places = [(x.at(point["excess"]), y.at(point["covered"])) for point in system["sweep"]]
     shapes = [tag("polyline", points=" ".join(f"{across},{up}" for across, up in places))]
     labelled = (-math.inf, -math.inf)

@@ -9,7 +9,7 @@ from inkveil.evaluate.render.markup import Markup, join, tag
 from inkveil.evaluate.render.tables import Content, Table, between, percent
 from inkveil.evaluate.report import flat_figures
 
-_HEAD = Markup(
+HEAD = Markup(
     '<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">'
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src 'unsafe-inline'\">"
 )
@@ -28,28 +28,28 @@ def page(content: Content) -> str:
     body = [
         tag("header", tag("h1", "What leaks"), tag("p", tables.heading(content)), _values_notice(content)),
         tag("div", *(_card(content, path) for path in _CARDS), class_="cards"),
-        tag("div", _section("Covered against excess", chart), _exposed(content), class_="pair"),
-        _table(tables.comparison(content)) if "comparison" in content else "",
+        tag("div", section("Covered against excess", chart), _exposed(content), class_="pair"),
+        table_section(tables.comparison(content)) if "comparison" in content else "",
         _mistakes("Misses", "Highlighted text was left visible.", content["misses"], "miss"),
         _mistakes(
             "False alarms", "Highlighted text was masked, but nobody labelled it.", content["false_alarms"], "alarm"
         ),
         tag(
             "div",
-            _table(tables.totals(flat_figures(content), content["intervals"])),
-            tag("div", _table(tables.matches(content)), _table(tables.most_exposed(content))),
+            table_section(tables.totals(flat_figures(content), content["intervals"])),
+            tag("div", table_section(tables.matches(content)), table_section(tables.most_exposed(content))),
             class_="pair",
         ),
-        _table(tables.sweep(content)),
-        _confusion(content),
-        *(_table(tables.breakdown(content, key, wide=True)) for key in tables.TITLES),
-        _section("Notes", tag("ul", *(tag("li", note) for note in [*tables.notes(content), _settings(content)]))),
+        table_section(tables.sweep(content)),
+        confusion_section(content),
+        *(table_section(tables.breakdown(content, key, wide=True)) for key in tables.TITLES),
+        section("Notes", tag("ul", *(tag("li", note) for note in [*tables.notes(content), _settings(content)]))),
     ]
-    head = tag("head", _HEAD, tag("title", tables.heading(content)), tag("style", style))
+    head = tag("head", HEAD, tag("title", tables.heading(content)), tag("style", style))
     return f"<!doctype html>\n{tag('html', head, tag('body', tag('main', *body)), lang='en')}\n"
 
 
-def _section(title: str, *children: str) -> Markup:
+def section(title: str, *children: str) -> Markup:
     return tag("section", tag("h2", title), *children)
 
 
@@ -73,16 +73,16 @@ def _card(content: Content, path: str) -> Markup:
     return tag("div", tag("h2", name), tag("strong", percent(flat_figures(content)[path])), tag("p", meaning), spread)
 
 
-def _grid(columns: list[str], rows: list[Markup], style: str = "") -> Markup:
+def grid(columns: list[str], rows: list[Markup], style: str = "") -> Markup:
     head = tag("thead", tag("tr", *(tag("th", tag("span", column), scope="col") for column in columns)))
     return tag("div", tag("table", head, tag("tbody", *rows), class_=style), class_="scroll")
 
 
-def _table(table: Table) -> Markup:
+def table_section(table: Table) -> Markup:
     rows = [
         tag("tr", tag("th", name, scope="row"), *(tag("td", cell) for cell in cells)) for name, *cells in table.rows
     ]
-    return _section(table.title, _grid(table.columns, rows)) if rows else join([])
+    return section(table.title, grid(table.columns, rows)) if rows else join([])
 
 
 def _exposed(content: Content) -> Markup:
@@ -100,10 +100,10 @@ def _exposed(content: Content) -> Markup:
         for name, group in groups
         if group["documents"]
     ]
-    return _section("Exposed documents", tag("table", *rows, class_="bars"))
+    return section("Exposed documents", tag("table", *rows, class_="bars"))
 
 
-def _confusion(content: Content) -> Markup:
+def confusion_section(content: Content, title: str = "Token confusion matrix") -> Markup:
     labels, matrix = content["tokens"]["confusion"]["labels"], content["tokens"]["confusion"]["matrix"]
     rows = []
     for actual, (label, row) in enumerate(zip(labels, matrix, strict=True)):
@@ -116,7 +116,7 @@ def _confusion(content: Content) -> Markup:
             cells.append(tag("td", f"{number:,}", class_=kind, style=shade) if number else tag("td", "·"))
         rows.append(tag("tr", tag("th", label, scope="row"), *cells))
     about = tag("p", "Rows are gold, columns predicted. Red tokens leaked; amber ones were masked wrongly or mistyped.")
-    return _section("Token confusion matrix", about, _grid(["", *labels], rows, "matrix"))
+    return section(title, about, grid(["", *labels], rows, "matrix"))
 
 
 def _mistakes(title: str, about: str, kinds: list[dict[str, Any]], style: str) -> Markup:
@@ -129,7 +129,7 @@ def _mistakes(title: str, about: str, kinds: list[dict[str, Any]], style: str) -
         )
         for number, kind in enumerate(kinds)
     ]
-    return _section(title, tag("p", about if kinds else "None."), *groups)
+    return section(title, tag("p", about if kinds else "None."), *groups)
 
 
 def _example(example: dict[str, Any], style: str) -> Markup:

@@ -14,43 +14,43 @@ from inkveil.evaluate.report import flat_figures
 _UNLIMITED = 10_000
 
 
-def _console() -> Console:
+def open_console() -> Console:
     console = Console(highlight=False)
     # A pipe or a log has no width to fit, and a cut figure is a wrong one.
     return console if console.is_terminal else Console(highlight=False, width=_UNLIMITED)
 
 
-def _say(console: Console, text: str, style: str = "") -> None:
+def say(console: Console, text: str, style: str = "") -> None:
     console.print(Text(printable(text), style=style), soft_wrap=True)
 
 
-def _show(console: Console, table: Table, *, only_if_it_fits: bool = False) -> None:
+def show(console: Console, table: Table, *, only_if_it_fits: bool = False) -> None:
     grid = RichTable(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
     for number, column in enumerate(table.columns):
         grid.add_column(Text(printable(column)), justify="right" if number else "left", overflow="fold")
     for row in table.rows:
         grid.add_row(*(Text(printable(cell)) for cell in row))
     console.print()
-    _say(console, table.title, "bold")
+    say(console, table.title, "bold")
     if only_if_it_fits and console.measure(grid, options=console.options.update(width=_UNLIMITED))[1] > console.width:
-        _say(console, "Too wide for this terminal; --html and --json have it.")
+        say(console, "Too wide for this terminal; --html and --json have it.")
     else:
         console.print(grid)
 
 
 def print_report(content: Content) -> None:
-    console = _console()
-    _say(console, tables.heading(content), "bold")
-    _show(console, tables.totals(flat_figures(content), content["intervals"]))
-    _show(console, tables.matches(content))
+    console = open_console()
+    say(console, tables.heading(content), "bold")
+    show(console, tables.totals(flat_figures(content), content["intervals"]))
+    show(console, tables.matches(content))
     for key in tables.TITLES:
         if len(content[key]) > (0 if key == "by_label" else 1):
-            _show(console, tables.breakdown(content, key, wide=console.width >= 120))
-    _show(console, tables.confusion(content), only_if_it_fits=True)
+            show(console, tables.breakdown(content, key, wide=console.width >= 120))
+    show(console, tables.confusion(content), only_if_it_fits=True)
     if "comparison" in content:
-        _show(console, tables.comparison(content))
+        show(console, tables.comparison(content))
     if content["sweep"]:
-        _show(console, tables.sweep(content))
+        show(console, tables.sweep(content))
     _show_mistakes(console, "Misses", content["misses"], "bold red")
     _show_mistakes(console, "False alarms", content["false_alarms"], "bold yellow")
     notes = tables.notes(content)
@@ -58,15 +58,15 @@ def print_report(content: Content) -> None:
         notes.append("Values are shown as shapes. --show-values shows them as they are.")
     console.print()
     for note in notes:
-        _say(console, note)
+        say(console, note)
 
 
 def _show_mistakes(console: Console, title: str, kinds: list[dict[str, Any]], style: str) -> None:
     if kinds:
         console.print()
-        _say(console, title, "bold")
+        say(console, title, "bold")
     for kind in kinds:
-        _say(console, f"{kind['kind']}: {kind['count']:,}")
+        say(console, f"{kind['kind']}: {kind['count']:,}")
         for example in kind["examples"]:
             line = Text(
                 printable(f"  {example['count']}× {example['label']}, {tables.document_name(example)}: "), "dim"
@@ -78,12 +78,12 @@ def _show_mistakes(console: Console, title: str, kinds: list[dict[str, Any]], st
 
 
 def print_receipt(receipt: dict[str, Any]) -> None:
-    console = _console()
-    _say(console, f"{receipt['system']} on {receipt['set']['name']}, {receipt['documents']:,} documents", "bold")
-    _show(console, tables.totals(receipt["figures"], receipt["intervals"]))
+    console = open_console()
+    say(console, f"{receipt['system']} on {receipt['set']['name']}, {receipt['documents']:,} documents", "bold")
+    show(console, tables.totals(receipt["figures"], receipt["intervals"]))
     console.print()
     for note in tables.overlap_notes(receipt["overlap"], receipt["documents"]):
-        _say(console, note)
+        say(console, note)
     for kind, count in receipt["problems"].items():
-        _say(console, f"Lenient: {kind} {count:,}.")
-    _say(console, f"Receipt {receipt['hash']}")
+        say(console, f"Lenient: {kind} {count:,}.")
+    say(console, f"Receipt {receipt['hash']}")

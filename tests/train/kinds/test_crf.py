@@ -1,0 +1,69 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import pytest
+
+from inkveil import Anonymizer
+from inkveil.detect.tagger.trained import load_raw
+from inkveil.train.data import read_training_data
+from inkveil.train.job import Settings
+from inkveil.train.run import train_model
+
+pytestmark = pytest.mark.heavy
+
+DATA = Path(__file__).parents[2] / "data"
+UNSEEN = "The budget of project Merlin went to Signe Aldous."
+
+
+@pytest.fixture(scope="module")
+def trained(tmp_path_factory):
+    folder, reports = tmp_path_factory.mktemp("crf") / "model", []
+    manifest = train_model(
+        read_training_data(DATA / "notes.jsonl"), folder, Settings(kind="crf"), report=reports.append
+    )
+    return folder, manifest, reports
+
+
+def test_it_stops_early_and_writes_one_crfsuite_file(trained):
+    folder, manifest, reports = trained
+    assert manifest["scores"]["any"]["f1"] == 1
+    assert len(reports) == manifest["rounds"]["run"] < reports[0].rounds
+    assert list(manifest["files"]) == ["model.crfsuite"]
+    assert (folder / "model.crfsuite").read_bytes().startswith(b"lCRF")
+
+
+def test_it_masks_unseen_values_under_the_users_label_and_ours(trained):
+    masked = Anonymizer(taggers=[trained[0]]).anonymize(UNSEEN).text
+    assert masked == "The budget of project [PROJECT] went to [PERSON]."
+
+
+def test_a_stored_model_gives_the_scores_that_it_gave_when_it_was_made():
+    words = load_raw(DATA / "models" / "crf-v2").tagger.tag(UNSEEN, frozenset({"PER", "PROJECT"}))
+    found = {UNSEEN[word.start : word.end]: (word.label, round(word.score, 3)) for word in words if word.score > 0.3}
+    assert found == {"Merlin": ("PROJECT", 0.938), "Signe": ("PER", 0.905), "Aldous": ("PER", 0.914)}
+
+
+def test_training_is_repeatable(trained, tmp_path):
+    again = train_model(read_training_data(DATA / "notes.jsonl"), tmp_path / "again", Settings(kind="crf"))
+    assert again["files"] == trained[1]["files"]
+
+
+def test_odd_texts_and_threads(trained):
+    model = load_raw(trained[0])
+    assert model.entities(" \n") == model.tagger.tag("", frozenset({"PER"})) == []
+    texts = ["\0 " * n + f"\ud800 {UNSEEN}" for n in range(40)]
+    with ThreadPoolExecutor(4) as pool:
+        found = list(pool.map(lambda text: model.tagger.tag(text, frozenset({"PER"})), texts))
+    assert found == [model.tagger.tag(text, frozenset({"PER"})) for text in texts]
+    assert all(text[words[-1].start :].startswith(("Aldous", ".")) for text, words in zip(texts, found, strict=True))
+
+
+def test_it_needs_neither_spacy_nor_pytorch(tmp_path):
+    command = ["train", DATA / "notes.jsonl", "--kind", "crf", "-o", tmp_path / "model"]
+    done = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "inkveil", *command], capture_output=True, text=True
+    )
+    imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert (done.returncode, imported & {"pycrfsuite", "spacy", "torch"}) == (0, {"pycrfsuite"})
