@@ -4,6 +4,7 @@ import gzip
 import json
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from inkveil.corpus.filters.words import LONGEST_PHRASE, tokens_of
@@ -34,9 +35,12 @@ def read_small_text(path: Path) -> str:
 
 
 def read_word_list(path: Path) -> list[str]:
-    """One entry a line, where `# ` begins a comment; or JSON Lines with a `text` field. Either may be gzipped."""
-    lines = [(number, line.strip()) for number, line in enumerate(read_small_text(path).split("\n"), 1) if line.strip()]
-    if path.name.removesuffix(".gz").endswith((".jsonl", ".json")):
+    """One entry a line, where `# ` begins a comment; a JSON array; or JSON Lines with a `text`. Any may be gzipped."""
+    text, suffix = read_small_text(path), Path(path.name.lower().removesuffix(".gz")).suffix
+    if suffix == ".json":
+        return checked_entries(enumerate(_array(text, path), 1), f"{path}, entry")
+    lines = [(number, line.strip()) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
+    if suffix == ".jsonl":
         lines = [(number, _text_field(line, f"{path}, line {number}")) for number, line in lines]
     else:
         lines = [(number, line) for number, line in lines if line.split()[0] != "#"]
@@ -60,3 +64,10 @@ def _text_field(line: str, place: str) -> str:
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise InputError(f"{place}: is not a JSON object whose `text` is a string") from None
     return text
+
+
+def _array(text: str, path: Path) -> list[str]:
+    with suppress(ValueError, AttributeError, RecursionError):
+        if isinstance(entries := json.loads(text), list) and entries:
+            return [entry.encode().decode() for entry in entries]
+    raise InputError(f"{path}: is not a JSON array of strings")

@@ -10,7 +10,7 @@ from inkveil.corpus.filters.verdict import Range, Tag
 _BREAKS = "\n\r\v\f\x85\u2028\u2029"
 _END = re.compile(
     rf"""(?P<stop>(?<![.!?…])[.!?…]++)["'”“’»«)\]]*+[^\S{_BREAKS}]++(?=\S)
-       | [。！？]++[」』”）]*+[^\S{_BREAKS}]*+(?=\S)
+       | (?<![。！？])[。！？]++[」』”）]*+[^\S{_BREAKS}]*+(?=\S)
        | (?P<line>[{_BREAKS}])""",
     re.VERBOSE,
 )

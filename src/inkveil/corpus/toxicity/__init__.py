@@ -1,0 +1,1 @@
+"""Train the toxicity classifier: `python -m inkveil.corpus.toxicity DATA -o FOLDER`."""
