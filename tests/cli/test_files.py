@@ -57,3 +57,10 @@ def test_a_folder_is_restored_with_its_names(cli, write, tree, monkeypatch):
     assert "Winter" not in str(tree("out"))
     CliRunner().invoke(app, ["restore", "out", "-o", "back", "--restore-names", "--vault", "v"])
     assert tree("back") == tree("in")
+
+
+def test_a_check_reads_a_template_as_text(cli, write):
+    write({"a.json": "// by a@example.org\n{}"})
+    assert cli("detect", "a.json").exit_code == 2
+    result = cli("detect", "a.json", "--check")
+    assert (result.exit_code, "searched as plain text" in result.stderr) == (1, True)

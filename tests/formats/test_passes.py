@@ -50,7 +50,7 @@ def test_short_values_are_not_whole():
 )
 def test_a_survivor_blocks_the_file(tmp_path, monkeypatch, row):
     (tmp_path / "a.csv").write_text(f"Surname,Note\n{row}\n")
-    monkeypatch.setattr(delimited._Reader, "_written", lambda _self, cell, _changes: Change(*cell[1:3], cell[0]))
+    monkeypatch.setattr(delimited._Reader, "_written", lambda _self, _cell, _changes: [])
     with pytest.raises(BlockedError, match=r"a\.csv: row 2, column \d: a masked \w+ was still in the output") as caught:
         mask_file(RULES, tmp_path / "a.csv", tmp_path / "out.csv")
     assert "Okafor" not in str(caught.value)
@@ -115,7 +115,7 @@ def test_the_kind_is_told_from_content_and_name(name, data, kind):
     assert kind_of(io.BytesIO(data), name).name == kind
 
 
-@pytest.mark.parametrize(("name", "data"), [("a.docx", b"PK\x03\x04cut"), ("a.pdf", b""), ("a.csv", b"a\0\1b")])
+@pytest.mark.parametrize(("name", "data"), [("a.docx", b"PK\x03\x04cut"), ("a.pdf", b""), ("a.csv", b"abcdefg\0")])
 def test_a_file_that_is_not_what_it_claims_is_refused(name, data):
     with pytest.raises(InputError):
         kind_of(io.BytesIO(data), name)

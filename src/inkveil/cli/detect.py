@@ -11,8 +11,11 @@ from inkveil.cli.batch import Batch, Job
 from inkveil.cli.failures import Status
 from inkveil.cli.sources import select
 from inkveil.cli.targets import single_target
+from inkveil.errors import InputError
+from inkveil.formats.kinds import BINARY_KINDS
 from inkveil.formats.limits import MOST_BYTES
 from inkveil.formats.segments import Finding
+from inkveil.formats.stream import AS_TEXT
 from inkveil.span import Span
 from inkveil.textio import Outputs
 
@@ -70,10 +73,19 @@ def detect(
         return lines(str(job.source.path or "-"), found, explain=explain, values=values)
 
     def examine(job: Job) -> Iterator[str]:
-        if job.kind == "text":
-            spans = anonymizer.detect(job.file.text, lang=lang, progress=job.advance)
-            counts.append(len(spans))
-            return render(job, spans)
+        if job.kind != "text":
+            try:
+                return examine_parts(job)
+            except InputError as error:
+                # A hook must not stall on a template or on JSON with comments.
+                if not check or job.kind is None or job.kind in BINARY_KINDS:
+                    raise
+                job.tell([f"searched as plain text: {str(error).removesuffix(f'. {AS_TEXT}')}"])
+        spans = anonymizer.detect(job.file.text, lang=lang, progress=job.advance)
+        counts.append(len(spans))
+        return render(job, spans)
+
+    def examine_parts(job: Job) -> Iterator[str]:
         from inkveil.formats import jobs
 
         found: list[Finding] = []

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import islice
+from itertools import accumulate, islice
 from typing import BinaryIO, Final
 
 from inkveil.formats.editor import Editor
@@ -51,26 +51,28 @@ class _Reader:
         cells: list[_Cell] = []
         for row, column, segment in self._table.segments([[cell[0] for cell in row] for row, _ in rows]):
             cell = rows[row][0][column]
-            segment.origin = offset + cell[1] if len(cell[0]) == cell[2] - cell[1] else _origins(cell, offset)
+            segment.origin = _origins(cell, offset)
             segments.append(segment)
             cells.append(cell)
 
         def respell(changes: Sequence[Sequence[Change]]) -> list[Change]:
-            return [self._written(cell, own) for cell, own in zip(cells, changes, strict=True) if own]
+            return [each for cell, own in zip(cells, changes, strict=True) if own for each in self._written(cell, own)]
 
         return Reading(rows[-1][1] if rows else 0, segments, respell)
 
-    def _written(self, cell: _Cell, changes: Sequence[Change]) -> Change:
+    def _written(self, cell: _Cell, changes: Sequence[Change]) -> list[Change]:
         old, start, end, quoted = cell
         new = applied(old, changes)
         sign = new.lstrip()[:1]
-        if sign in _FORMULA_SIGNS and sign != old.lstrip()[:1] and not self._editor.restores:
-            new = f"'{new}"
-        if quoted:
-            return Change(start, end, new.replace('"', '""'))
-        if self._separator in new or "\n" in new or "\r" in new or new.lstrip().startswith('"'):
-            new = '"' + new.replace('"', '""') + '"'
-        return Change(start, end, new)
+        is_new_start = sign != old.lstrip()[:1]
+        guard = "'" if is_new_start and sign in _FORMULA_SIGNS and not self._editor.restores else ""
+        if not quoted and (self._separator in new or "\n" in new or "\r" in new or (is_new_start and sign == '"')):
+            return [Change(start, end, '"' + guard + new.replace('"', '""') + '"')]
+        at = _origins(cell, 0)
+        own = [
+            Change(at[first], at[last], text.replace('"', '""') if quoted else text) for first, last, text in changes
+        ]
+        return [Change(start, start, guard), *own] if guard else own
 
 
 @cache
@@ -122,8 +124,8 @@ def _separator(text: str, candidates: str) -> str:
     return max(candidates, key=merit)
 
 
-def _origins(cell: _Cell, offset: int) -> list[int]:
-    origins = [offset + cell[1]]
-    for character in cell[0]:
-        origins.append(origins[-1] + 1 + (character == '"'))
-    return origins
+def _origins(cell: _Cell, offset: int) -> Sequence[int]:
+    text, start, end, _ = cell
+    if len(text) == end - start:
+        return range(offset + start, offset + end + 1)
+    return list(accumulate((1 + (character == '"') for character in text), initial=offset + start))

@@ -72,6 +72,12 @@ def kind_of(heading: str) -> str:
     return kind
 
 
+@lru_cache(maxsize=4096)
+def is_plain_heading(text: str) -> bool:
+    """Whether `text` is a known heading of one word, with no room for a value."""
+    return text.replace("-", "").removesuffix(".").isalpha() and text[1:].islower() and bool(kind_of(text))
+
+
 def is_vague(key: str) -> bool:
     return fold(key) in folded("columns", "vague")
 

@@ -20,7 +20,11 @@ def credible(segment: Segment, kind: str, spans: list[Span]) -> Iterable[Span]:
     if segment.structural:
         return (span for span in spans if _is_ruled(span) or _is_name_in_key(segment, span))
     if not is_personal(kind) and _NUMBER.fullmatch(segment.text):
-        return (replace(span, start=0, end=len(segment.text)) for span in spans if _is_ruled(span))
+        # A number under a bare "id" is as a rule a database's key for a row.
+        kept = (
+            span for span in spans if span.validated or (_is_ruled(span) and (kind != "id" or span.source != "rule"))
+        )
+        return (replace(span, start=0, end=len(segment.text)) for span in kept)
     return spans
 
 

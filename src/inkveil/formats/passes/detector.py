@@ -10,7 +10,7 @@ from inkveil.detect.assemble.mentions import Mentions
 from inkveil.detect.custom import CustomRules
 from inkveil.detect.gate import gate
 from inkveil.detect.merge import union
-from inkveil.formats.headings import is_personal, kind_of, label_by_heading
+from inkveil.formats.headings import is_personal, is_plain_heading, kind_of, label_by_heading
 from inkveil.formats.passes.credibility import credible
 from inkveil.formats.segments import Segment
 from inkveil.labels import CONTEXT_LABELS
@@ -43,7 +43,7 @@ class SegmentDetector:
         for index, (segment, kind, record) in enumerate(zip(segments, kinds, records, strict=True)):
             whole = self._whole(segment, kind, neighbours[record]) if kind or segment.label else []
             found.append(whole)
-            if not whole and self._may_be_personal(segment.text, kind):
+            if not whole and self._may_be_personal(segment, kind):
                 unread.append(index)
 
         names = {each.text for each, spans in zip(segments, found, strict=True) if spans and spans[0].label == "PERSON"}
@@ -69,7 +69,10 @@ class SegmentDetector:
         span = Span(start, start + len(value), label, None, 1.0, "field", "its field holds such values")
         return self.custom.without_allowed(segment.text, [span])
 
-    def _may_be_personal(self, text: str, kind: str) -> bool:
+    def _may_be_personal(self, segment: Segment, kind: str) -> bool:
+        text = segment.text
+        if segment.structural and is_plain_heading(text):
+            return False
         return bool(text.strip()) and (self._reads_numbers or is_personal(kind) or not _SMALL_NUMBER.fullmatch(text))
 
     def _read(self, fields: Sequence[_Field], names: Sequence[str]) -> dict[_Field, list[Span]]:
