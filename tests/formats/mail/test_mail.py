@@ -159,13 +159,14 @@ def test_signatures_and_portraits_go(masked, names):
     [
         b"\xef\xbb\xbf\nSubject: x\nbroken Ada Roth\nContent-Transfer-Encoding: base64\n\nQWRhIFJvdGg=\n",
         b"Content-Type: multipart/mixed; boundary=b\n\nAda Roth",
+        b"Content-Transfer-Encoding: base64\n \nQWRhIFJvdGg=\n\n",
         b'Content-Type: multipart/mixed; boundary="Ada Roth"\n\n--Ada Roth\n\nAda Roth',
         b"Content-Type: text/plain (Ada Roth); Ada Roth; x=Ada Roth\nX-Who: QWRhIFJvdGg=\n\n",
         b"To: Ada Roth, <Ada Roth\nReferences: Ada Roth\nDate: Ada Roth\nMIME-Version: Ada Roth",
         b"Subject: x\rContent-Transfer-Encoding: base64\r\rQWRhIFJvdGg=\r",
         "Subject: Ada Roth\n\nAda Roth".encode("utf-16"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_untidy_messages(masked, names, data):
     result = masked(names(), data).replace(b"\0", b"")

@@ -110,7 +110,7 @@ class _Parser:
 
     def _split(self, part: Part, boundary: str, path: tuple[int, ...]) -> None:
         body = part.body
-        found = []
+        found: list[tuple[int, int, bool]] = []
         for delimiter in re.finditer(rb"(?m)^--%s(--)?[ \t]*+(?:\r?\n|\r?\Z)" % re.escape(boundary.encode()), body):
             # The line break before a delimiter belongs to it.
             start = delimiter.start() - (2 if body.endswith(b"\r\n", 0, delimiter.start()) else 1)
@@ -141,4 +141,4 @@ def _headers(data: bytes) -> tuple[list[Header], int]:
         position = lines.end()
         if name:
             end, count = position, len(headers)
-    return (headers, position) if position < len(data) and len(headers) - count < 3 else (headers[:count], end)
+    return headers[:count], end

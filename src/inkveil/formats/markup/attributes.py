@@ -2,6 +2,7 @@
 
 import re
 
+from inkveil.formats.headings import is_personal, kind_of
 from inkveil.formats.markup import css, html, links, script, values, vocabulary
 from inkveil.formats.markup.document import Document
 from inkveil.formats.markup.passage import Passage
@@ -20,7 +21,7 @@ def read(document: Document, name: str, value: Passage, within: Place, cue: str,
     if name in ("href", "src") or (drawn and name in _LINKS):
         links.read(document, value, within)
     elif not drawn:
-        values.read(document, value, within, cue)
+        values.read(document, value, within, cue, structural=_is_setting(value.text, cue))
     elif name in ("srcset", "imagesrcset"):
         for candidate in _CANDIDATE.finditer(value.text):
             links.read(document, value.part(*candidate.span()), within)
@@ -33,4 +34,11 @@ def read(document: Document, name: str, value: Passage, within: Place, cue: str,
     elif name in _NAMES or name == "name":
         document.add(value, within, joined=True, structural=True)
     else:
-        values.read(document, value, within, "" if name in _NO_CUE else cue)
+        cue = "" if name in _NO_CUE else cue
+        values.read(document, value, within, cue, structural=bool(cue) and _is_setting(value.text, cue))
+
+
+def _is_setting(text: str, cue: str) -> bool:
+    """One word that is not written like a name, in an attribute that is not known to be personal."""
+    kind = kind_of(cue)
+    return (kind == "name" or not is_personal(kind)) and " " not in text and not (text.isalpha() and text.istitle())

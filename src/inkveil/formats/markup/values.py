@@ -16,7 +16,15 @@ _LINK = re.compile(r"(?:https?://|ftp://|file:/|\.{0,2}/)\S++")
 _SCHEME = re.compile(r"(?:data:[\w/+.;= -]{0,200},|(?:mailto|tel|sms|callto|cid):\S++\Z)", re.IGNORECASE)
 
 
-def read(document: Document, value: Passage, within: Place = (), cue: str = "", *, label: str | None = None) -> None:
+def read(
+    document: Document,
+    value: Passage,
+    within: Place = (),
+    cue: str = "",
+    *,
+    label: str | None = None,
+    structural: bool = False,
+) -> None:
     value = value.stripped()
     text = value.text
     if label or value.depth > _MOST_LAYERS:
@@ -29,7 +37,7 @@ def read(document: Document, value: Passage, within: Place = (), cue: str = "", 
         html.read(document, value, within, cue)
     elif not payloads.read(document, value, within, cue):
         is_link = _LINK.fullmatch(text) is not None
-        document.add(value, within, cue, joined=is_link, structural=is_link or _is_field_name(text))
+        document.add(value, within, cue, joined=is_link, structural=structural or is_link or _is_field_name(text))
 
 
 def _is_field_name(text: str) -> bool:

@@ -36,8 +36,8 @@ _GEOMETRY = _words(
     " stroke-width stroke-dasharray stroke-miterlimit font-size textlength gradienttransform"
 )
 _FONTS = (
-    "aptos|arial|black|blinkmacsystemfont|calibri|cambria|cantarell|comic|consolas|courier|dejavu|emoji|franklin"
-    "|garamond|geneva|georgia|gothic|grande|helvetica|lato|liberation|light|lucida|math|menlo|monaco|mono|monospace"
+    "aptos|arial|black|blinkmacsystemfont|calibri|cambria|cantarell|comic|consolas|courier|emoji|franklin"
+    "|dejavu|freesans|garamond|geneva|georgia|gothic|grande|helvetica|lato|liberation|light|lucida|math|menlo|monaco|mono|monospace"
     "|montserrat|ms|narrow|neue|new|noto|open|palatino|roboto|roman|sans|segoe|serif|symbol|system|tahoma|times"
     "|trebuchet|ubuntu|ui|unicode|verdana|wingdings|apple|color"
 )
@@ -46,6 +46,13 @@ _SETTING = re.compile(r"#[0-9a-fA-F]{3,8}|_?[a-z]+(?:-[A-Z]{2})?|[a-z]+/[a-z+-]+
 _SHAPE = re.compile(
     r"(?:[\d\s.,()%+-]++|[MmLlHhVvCcSsQqTtAaZze](?![a-z]{2})|matrix|translate|scale|rotate|p[xt]|[cem]m)*+"
 )
+_UNIVERSAL = re.compile(
+    r"true|false|string|float|int|boolean|#[0-9a-fA-F]{6}|-?\d{1,4}(?:\.\d+)?(?:in|[cme]m|p[tx]|%)|xsd?:[A-Za-z]+"
+    r"|(?:application|text|image|audio|video|font)/[a-z0-9.+-]+"
+)
+# The attributes in which OpenDocument and XSL-FO name styles and settings, and the words that they hold.
+_FORMATTING = re.compile(r"(?:style|fo|config|loext|officeooo):[\w-]+|\w+:(?:[\w-]*style-name|font-family)")
+_FORMATTING_WORD = re.compile(r"(?!.*\d{9})[\w.-]+")
 _STANDARD = re.compile(
     r"(?:https?://(?:www\.w3\.org|schemas?\.[\w.]+|purl\.org|ns\.adobe\.com|openoffice\.org)|urn:(?:oasis|schemas|iso))"
     r"[\w/.:#-]*"
@@ -77,9 +84,13 @@ def is_standard(link: str) -> bool:
     return _STANDARD.fullmatch(link) is not None
 
 
+def is_formatting(name: str, value: str) -> bool:
+    return bool(_FORMATTING.fullmatch(name) and (_FORMATTING_WORD.fullmatch(value) or is_font(value)))
+
+
 def is_machine_value(name: str, value: str, *, drawn: bool) -> bool:
     """`drawn` is true in HTML and SVG. In other XML, an attribute called `name` or `x` can hold anything."""
-    if is_standard(value):
+    if is_standard(value) or _UNIVERSAL.fullmatch(value):
         return True
     if not drawn:
         return False

@@ -7,7 +7,7 @@ from typing import BinaryIO
 
 from inkveil.formats.editor import Editor
 from inkveil.formats.keys import cue_of
-from inkveil.formats.markup import attributes, css, dtd, encodings, script, values, xml_tokens
+from inkveil.formats.markup import attributes, css, dtd, encodings, script, values, vocabulary, xml_tokens
 from inkveil.formats.markup.captions import Captions
 from inkveil.formats.markup.cues import likeliest
 from inkveil.formats.markup.document import Document
@@ -144,7 +144,7 @@ class _Reader:
             self._document.add(value, within, label="PERSON")
         elif name.startswith("xmlns"):
             attributes.read(self._document, "href", value, within, "", drawn=False)
-        else:
+        elif not vocabulary.is_formatting(name, value.text):
             cue = element.cue if _local(name) in _HOLDERS else _cue(name, element.name)
             attributes.read(self._document, _local(name), value, within, cue, drawn=element.drawn)
 
