@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lxml import etree
 
 from inkveil.errors import BlockedError, InputError
-from inkveil.files import mask_file
+from inkveil.files import detect_file, mask_file
 
 pytestmark = pytest.mark.heavy
 
@@ -50,6 +50,11 @@ def test_clean_parts_keep_their_bytes(kind, examples, folder, package, masked):
         assert changed <= {"docProps/thumbnail.jpeg", "_rels/.rels"}
 
     check()
+
+
+@pytest.mark.parametrize("kind", ["docx", "xlsx"])
+def test_what_programs_write_by_themselves_is_no_finding(kind, folder, shipped):
+    assert detect_file(shipped("fast"), write(folder / f"blank.{kind}", [])) == []
 
 
 @pytest.fixture(scope="module")

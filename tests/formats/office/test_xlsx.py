@@ -188,6 +188,15 @@ def test_numbers_are_masked_only_if_they_are_personal(saved, masked):
     assert values(masked(saved(book)))[1] == expected
 
 
+def test_a_filter_forgets_a_birth_date(saved, masked, package):
+    built = package(saved(workbook(("Date of birth",), (datetime(1971, 3, 9),))))
+    day = '<dateGroupItem year="1971" month="3" day="9" dateTimeGrouping="day"/>'
+    built.insert(
+        SHEET, "worksheet", f"<autoFilter><filterColumn><filters>{day}</filters></filterColumn></autoFilter>", at=None
+    )
+    assert masked(built.save()).holding("1971") == []
+
+
 def test_a_formula_of_constants_cannot_bring_its_value_back(saved, masked, package):
     built = package(saved(workbook(("Date of birth",))))
     built.insert(SHEET, "sheetData", '<row r="2"><c r="A2"><f>DATE(1971,3,9)</f><v>26001</v></c></row>', at=None)

@@ -28,12 +28,12 @@ def read_chart_numbers(reader: Reader, cache: Element, place: Place) -> None:
         reader.claim_all(point)
         value = "".join(map(str, point.itertext())).strip().removesuffix(".0")
         if _LONG_NUMBER.fullmatch(value) or any(map(str.isalpha, value.replace("E", ""))):
-            reader.texts.value(Segment(value, place), partial(_remove_point, point))
+            reader.texts.value(Segment(value, place), partial(_remove_masked, point))
         reader.last.append(partial(_remove_if_masked, reader, point, columns, value))
 
 
-def _remove_point(point: Element, _: str) -> None:
-    remove(point)
+def _remove_masked(element: Element, _: str) -> None:
+    remove(element)
 
 
 def _remove_if_masked(reader: Reader, point: Element, columns: set[int], value: str) -> None:
@@ -81,11 +81,13 @@ def _read_items(reader: Reader, items: Element, column: Column, cache: Place, pl
     bounds += [Segment(items.get(key, ""), place, column.cue, column.label) for key in _RANGE_OF_ITEMS[:2]]
     for bound in bounds if not column.kept and (column.label or is_personal(column.kind)) else ():
         reader.texts.aside(bound, lambda _: [items.attrib.pop(key, "") for key in _RANGE_OF_ITEMS])
-    reader.texts.afterwards(lambda: new and _write_items(items, new))
+    reader.texts.afterwards(partial(_write_items, items, new))
 
 
 def _write_items(items: Element, new: dict[Element, str]) -> None:
     """Excel wants the items to differ, and their types to be as declared, so they all become strings."""
+    if not new:
+        return
     unique = Unique(CAPTION)
     values = [item for item in items.iterchildren("*") if "v" in item.attrib]
     unique.taken.update(item.get("v", "").casefold() for item in values if item not in new)
@@ -112,6 +114,12 @@ def read_linked_cells(reader: Reader, sheet: Element, place: Place) -> None:
             reader.claim(value)
             if not column.kept:
                 reader.texts.value(column.segment(text, place, place, number), partial(_put_value, value))
+
+
+def read_filtered_date(reader: Reader, item: Element, place: Place) -> None:
+    if "day" in item.attrib:
+        day = "-".join(item.get(unit, "").zfill(2) for unit in ("year", "month", "day"))
+        reader.texts.value(Segment(day, place), partial(_remove_masked, item))
 
 
 def read_value(reader: Reader, value: Element, place: Place) -> None:

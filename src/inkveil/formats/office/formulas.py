@@ -65,7 +65,8 @@ def _read_text(reader: Reader, text: str, place: Place, put: Put, column: Column
     elif LINK.match(text):
         read_link(reader.texts, text, place, put)
     else:
-        reader.texts.value(Segment(text, place, column.cue, column.label), put)
+        is_keyword = not column.cue and " " not in text  # the formula's logic may rest on it
+        reader.texts.value(Segment(text, place, column.cue, column.label, structural=is_keyword), put)
 
 
 def _sheet_part(reference: str) -> str:

@@ -3,6 +3,7 @@
 import base64
 from collections.abc import Callable
 from functools import partial
+from urllib.parse import unquote
 
 from inkveil.formats.office import caches, paragraphs, properties
 from inkveil.formats.office.coded import read_link, read_number_format, read_page_header
@@ -66,12 +67,17 @@ def _path(reader: Reader, path: str, place: Place, put: Put) -> None:
     read_link(reader.texts, path, place, put, escaped="://" in path)
 
 
+def _location(reader: Reader, location: str, place: Place, put: Put) -> None:
+    """A link's target inside a workbook, which some programs escape like a URL."""
+    read_formula(reader, unquote(location), place, put)
+
+
 def _relationship(reader: Reader, element: Element, place: Place) -> None:
     target, put = element.get("Target", ""), reader.claim(element, "Target")
     if target.startswith("#") and target[1:] in reader.bookmarks:
         reader.bookmarks.follow(target[1:], place, lambda new: put(f"#{new}"))
     elif target.startswith("#") and "!" in target:
-        read_formula(reader, target[1:], place, lambda new: put(f"#{new}"))
+        _location(reader, target[1:], place, lambda new: put(f"#{new}"))
     elif element.get("TargetMode") == "External" or element in reader.broken_links:
         read_link(reader.texts, target, (*place[:-1], ("link", element.get("Id", ""))), put)
 
@@ -158,7 +164,7 @@ HANDLERS: dict[str, Handler] = {
     "x:definedName": _defined_name,
     "x:table": _attributes(name=_defined, displayName=_defined),
     "x:tableColumn": _attributes(name=_column),
-    "x:hyperlink": _attributes(location=read_formula),
+    "x:hyperlink": _attributes(location=_location),
     **_each("x", "worksheetSource dataRef rangeSet", _attributes(sheet=_sheet, name=_defined)),
     **_each("x", "sheetPr workbookPr", _attributes(codeName=_defined)),
     "x:absPath": _attributes(url=_path),
@@ -178,6 +184,7 @@ HANDLERS: dict[str, Handler] = {
     **_each("x", "oddHeader oddFooter evenHeader evenFooter firstHeader firstFooter", _text(_header)),
     **_each("c", "oddHeader oddFooter evenHeader evenFooter firstHeader firstFooter", _text(_header)),
     **_each("x", "text is", read_string),
+    "x:dateGroupItem": caches.read_filtered_date,
     "x:v": caches.read_value,
     "x:sheetData": caches.read_linked_cells,
     "c:f": _formula,

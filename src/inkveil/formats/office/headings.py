@@ -84,7 +84,7 @@ class Headings:
 
     def _labels(self, own: dict[int, Column], previous: Row, following: Row, known: int) -> dict[int, Column]:
         """In a form, the labels stand one below the other, each with its value to the right."""
-        labels = {}
+        labels: dict[int, Column] = {}
         for index, beside in pairwise(own):
             label = own[index]
             if not label.telling or own[beside].telling or own[beside].cue.endswith(":"):

@@ -39,7 +39,7 @@ class Numbers:
             days = int(float(value))
             if days and (pattern == _DATE or days in _PLAUSIBLE_SERIALS):
                 return (self._epoch + timedelta(days)).isoformat()
-        wanted = column.label or is_personal(column.kind)
+        wanted = column.label or (is_personal(column.kind) and column.kind not in ("name", "name_part"))
         if not (wanted or pattern or len(value) >= _FEWEST_DIGITS or "e" in value.lower()):
             return ""
         if _WHOLE.fullmatch(value) and (number := Decimal(value)) == int(number):

@@ -62,7 +62,7 @@ class Rows:
 
 
 def _moved(holder: Element, rows: list[Element]) -> Element:
-    batch = holder.makeelement(holder.tag, nsmap=holder.nsmap)
+    batch = holder.makeelement(holder.tag, nsmap=holder.nsmap)  # type: ignore[arg-type]
     batch.extend(rows)
     return batch
 

@@ -97,7 +97,11 @@ def _read_person(reader: Reader, text: str, place: Place, put: Put, label: str) 
 
 
 def _read_value(reader: Reader, text: str, place: Place, put: Put, cue: str = "", *, structural: bool = False) -> None:
-    if OFFICE_URI.fullmatch(text) or vocabulary.DEFAULT_NAME.fullmatch(text):
+    if (
+        (not cue and vocabulary.NO_WORD.fullmatch(text))
+        or OFFICE_URI.fullmatch(text)
+        or vocabulary.DEFAULT_NAME.fullmatch(text)
+    ):
         return
     if LINK.match(text):
         read_link(reader.texts, text, place, put, escaped="\\" not in text)
@@ -112,4 +116,4 @@ def _put_tail(element: Element, text: str) -> None:
 
 def _put_remark(remark: Element, text: str) -> None:
     text = legal(text)
-    remark.text = re.sub("-(?=-|$)", "- ", text) if remark.tag is etree.Comment else text.replace("?>", "? >")
+    remark.text = re.sub("-(?=-|$)", "- ", text) if isinstance(remark, etree._Comment) else text.replace("?>", "? >")
