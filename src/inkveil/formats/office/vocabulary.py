@@ -40,8 +40,8 @@ MACHINE: Final = _words("""
     workbookSaltValue revisionsHashValue revisionsSaltValue noLineBreaksAfter@val noLineBreaksBefore@val
     theme@name clrScheme@name fontScheme@name fmtScheme@name themeFamily@name tableStyleInfo@name
     pivotTableStyleInfo@name feature@name smartTagType@name layoutNode@name forEach@name choose@name if@name else@name
-    Sources@SelectedStyle
-    Sources@StyleName presName axis ptType Application AppVersion created modified lastPrinted revision language formatCode
+    Sources@SelectedStyle Sources@StyleName
+    presName axis ptType Application AppVersion created modified lastPrinted revision language formatCode
 """)
 LONGEST: Final = {
     **dict.fromkeys(("alias@val", "tag@val"), 64),
