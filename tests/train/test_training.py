@@ -1,5 +1,7 @@
 import json
-from itertools import islice
+from dataclasses import replace
+from itertools import count, islice
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -9,10 +11,16 @@ from typer.testing import CliRunner
 from inkveil import Anonymizer, InputError, Span
 from inkveil.cli import app
 from inkveil.detect.tagger.folder import SHIPPED, open_folder
+from inkveil.evaluate import Annotation, Document
 from inkveil.train.batches import batches_of, windows_of
+from inkveil.train.data import TrainingData, read_training_data
+from inkveil.train.export import load_network
+from inkveil.train.job import Settings
+from inkveil.train.lessons import Lessons
 from inkveil.train.loop import Schedule, fit
 from inkveil.train.mixture import Mixture
 from inkveil.train.networks import Architecture
+from inkveil.train.run import train_model
 from inkveil.train.sources import read_sources
 from inkveil.train.targets import CLASSES, Example, mask_of, targets_of
 
@@ -40,18 +48,61 @@ def test_fine_tuning_learns_a_convention_and_keeps_the_rest(tmp_path, shipped):
         "Box 7 stands on shelf teal today. Ask Maren Okonjo.",
     )
     arguments = ["train", data, "--kind", "tagger", "-o", str(tmp_path / "model"), "--label", "CODEWORD=SECRET"]
-    result = CliRunner().invoke(app, arguments)
+    result = CliRunner().invoke(app, [*arguments, "--epochs", "4"])
     assert result.exit_code == 0, result.stderr
     assert "teal" in shipped().anonymize(text).text
     tuned = Anonymizer(taggers=[tmp_path / "model"])
     assert tuned.anonymize(text).text == "Box 7 stands on shelf [SECRET] today. Ask [PERSON]."
 
 
+def test_a_label_of_the_user_is_learnt_and_survives_further_training(tmp_path):
+    first, second = tmp_path / "first", tmp_path / "second"
+    data = write_rows(tmp_path / "data.jsonl", shelves("SECRETE"))
+    result = CliRunner().invoke(app, ["train", data, "-o", str(first), "--base", "fast", "--epochs", "8"])
+    assert "always masked as SECRETE. Did you mean 'SECRET'?" in result.stderr
+    rows = [{"text": f"Dock {n} is shut.", "spans": [{"start": 5, "end": 8, "label": "DOCK"}]} for n in range(100, 400)]
+    data = write_rows(tmp_path / "more.jsonl", rows)
+    assert (
+        CliRunner().invoke(app, ["train", data, "-o", str(second), "--base", str(first), "--epochs", "8"]).exit_code
+        == 0
+    )
+    tuned = Anonymizer(taggers=[second])
+    assert tuned.anonymize("Dock 512 is shut.").text == "Dock [DOCK] is shut."
+    masked = tuned.anonymize("Box 7 stands on shelf teal today. Ask Maren Okonjo.").text
+    assert masked == "Box 7 stands on shelf [SECRETE] today. Ask [PERSON]."
+
+
+def test_the_teacher_answers_only_where_the_labels_are_silent():
+    folder, text = open_folder(SHIPPED), "Maren Okonjo of Heron wrote from maren@example.org to Ivo Brandt"
+    data = TrainingData(*[[Document("", text, (Annotation(0, 12, "PER"), Annotation(16, 21, "TEAM")))]] * 2)
+    lessons = Lessons(data, Settings(), CLASSES)
+    (batch,) = lessons.validation(folder.vocabulary, load_network(folder, "fast"))
+    best = dict(zip(folder.vocabulary.encode(text).starts.tolist(), batch.targets[0, 1:].argmax(-1), strict=False))
+    labels = [lessons.classes[best[text.index(word)]] for word in ("Maren", "Heron", "wrote", "maren@", "Ivo")]
+    assert labels == ["PERSON", "TEAM", "O", "EMAIL", "O"]
+
+
+def test_a_resumed_tagger_has_the_same_weights_and_a_budget_cuts_it_short(tmp_path):
+    data = read_training_data(Path(write_rows(tmp_path / "data.jsonl", islice(shelves("SHADE"), 30))))
+    settings, seen = Settings(base=str(Path(__file__).parents[1] / "data" / "models" / "version-2"), epochs=3), []
+
+    def interrupt(_progress):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        train_model(data, tmp_path / "cut", settings, report=interrupt)
+    resumed = train_model(data, tmp_path / "cut", settings, report=seen.append)
+    assert [step.number for step in seen] == [2, 3]
+    assert resumed["files"] == train_model(data, tmp_path / "whole", settings)["files"]
+    train_model(data, tmp_path / "brief", replace(settings, minutes=1), report=seen.append, clock=count(0, 60).__next__)
+    assert [step.number for step in seen[2:]] == [1]
+
+
 @pytest.mark.parametrize(
     ("rows", "message"),
     [
-        (list(shelves("SECRETE")), "Did you mean 'SECRET'"),
         (list(islice(shelves("SECRET"), 1)), "at least two documents"),
+        ([row for n in range(41) for row in islice(shelves(f"L{n}"), n, n + 9)], "at most 40"),
         ([{"text": "nothing", "spans": []}], "no labelled span"),
     ],
 )

@@ -10,11 +10,12 @@ from pathlib import Path
 
 from inkveil.errors import InputError
 from inkveil.evaluate import Document, read_documents
+from inkveil.evaluate.readers.brat import brat_files, is_brat
 from inkveil.labels import OUTSIDE
 from inkveil.train.aliases import output_label
 
 _VALIDATION_SHARE, _MOST_VALIDATION_CHARACTERS = 0.1, 100_000
-_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".csv", ".tsv", ".parquet", ".conll", ".iob", ".iob2", ".bio"})
+_SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".tsv", ".parquet", ".conll", ".iob", ".iob2", ".bio"})
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,8 +79,7 @@ def labelled_files(path: Path) -> list[Path]:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     if _is_brat(path):
-        annotations = sorted(path.rglob("*.ann")) if path.is_dir() else [path]
-        return [file for one in annotations for file in (one, one.with_suffix(".txt"))]
+        return brat_files(path)
     if not path.is_dir():
         return [path]
     visible = sorted(file for file in path.glob("[!.]*") if file.is_file())
@@ -94,7 +94,7 @@ def labelled_files(path: Path) -> list[Path]:
 
 
 def _is_brat(path: Path) -> bool:
-    return any(path.rglob("*.ann")) if path.is_dir() else path.suffix == ".ann"
+    return any(path.rglob("*.ann")) if path.is_dir() else is_brat(path)
 
 
 def renamed(documents: Iterable[Document], renames: Mapping[str, str]) -> list[Document]:

@@ -78,7 +78,7 @@ def _traced(network: Network) -> onnx.ModelProto:
 
     def graph(*, padded: bool) -> onnx.ModelProto:
         file, axes = io.BytesIO(), {name: {0: "length"} for name in (*_INPUTS, "probabilities")}
-        names: dict[str, Any] = {"input_names": _INPUTS, "output_names": ["probabilities"], "dynamic_axes": axes}
+        names: dict[str, Any] = {"input_names": [*_INPUTS], "output_names": ["probabilities"], "dynamic_axes": axes}
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             module = _OneWindow(network, padded=padded).eval()

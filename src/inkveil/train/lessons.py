@@ -23,6 +23,8 @@ from inkveil.train.targets import CLASSES, MOST_OWN_LABELS, UNSURE, Example, mas
 
 _GENERATED_PER_CHARACTER = 0.5
 _BATCH = 700
+# A trained network learns little from text with nothing marked, so of much of it, each round reads only a part.
+_UNMARKED_CHARACTERS, _LEAST_UNMARKED_SHARE = 140_000, 0.35
 # Little data gets more passes, or a new label would have too few steps to be learnt.
 _FEWEST_EPOCHS, _MOST_EPOCHS, _WANTED_CHARACTERS, _ROUNDS_FOR_LITTLE = 4, 30, 250_000, 6
 # Data that lacks the second label marks its values with the first: a town in an address, a date of birth.
@@ -56,6 +58,7 @@ class Lessons:
         self.epochs = settings.epochs or min(max(ceil(_WANTED_CHARACTERS / characters), _FEWEST_EPOCHS), _MOST_EPOCHS)
         per_round = min(characters * max(self.epochs // _ROUNDS_FOR_LITTLE, 1), ROUND_CHARACTERS)
         self.rounds = ceil(self.epochs * characters / per_round)
+        self._unmarked_share = max(_UNMARKED_CHARACTERS / per_round, _LEAST_UNMARKED_SHARE)
         self._mixture = Mixture([Part(self.sources, per_round)], per_round * _GENERATED_PER_CHARACTER, self._seed)
 
     def of_round(self, number: int, vocabulary: Vocabulary, teacher: Network | None) -> list[Batch]:
@@ -64,16 +67,17 @@ class Lessons:
         examples = list(self._mixture.real(number, rng))
         # Its own labels would only sharpen a network that has learnt from such text; the teacher's hold it still.
         examples += (replace(one, spans=(), complete=0) if teacher else one for one in generated(rng))
-        return self._batches(examples, vocabulary, teacher, rng)
+        return self._batches(examples, vocabulary, teacher, rng, self._unmarked_share if teacher else 1)
 
     def validation(self, vocabulary: Vocabulary, teacher: Network | None) -> list[Batch]:
-        return self._batches(self._validation, vocabulary, teacher, Random(0))
+        return self._batches(self._validation, vocabulary, teacher, Random(0), 1)
 
     def _batches(
-        self, examples: Iterable[Example], vocabulary: Vocabulary, teacher: Network | None, rng: Random
+        self, examples: Iterable[Example], vocabulary: Vocabulary, teacher: Network | None, rng: Random, share: float
     ) -> list[Batch]:
         windows = windows_of(examples, vocabulary, self.classes, has_teacher=teacher is not None)
-        batches = batches_of(windows, vocabulary, _BATCH, rng)
+        kept = (window for window in windows if not (window.allowed & 1).all() or rng.random() < share)
+        batches = batches_of(kept, vocabulary, _BATCH, rng)
         return taught(batches, teacher, len(self.classes)) if teacher else batches
 
     def _group(self, document: Document) -> str:

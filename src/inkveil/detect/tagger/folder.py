@@ -59,7 +59,7 @@ class ModelFolder:
         self._tokenizer = HUB_TOKENIZER if HUB_TOKENIZER in self._sums else TOKENIZER
         if not self._lists_its_files():
             raise ModelError(f"{manifest_path}: does not list the files that its networks need. {_REMEDY}")
-        if self.format == TRAINED_FORMAT and self.manifest.get("seal") != self.seal:
+        if self.manifest.get("seal") != (self.seal if self.format == TRAINED_FORMAT else None):
             raise ModelError(f"{manifest_path}: its labels or its list of files were altered. {_REMEDY}")
         for name, expected in self._sums.items():
             self._check(name, expected)
