@@ -12,6 +12,7 @@ pytestmark = pytest.mark.heavy
         ("Nachname|Ort/Quist|Ulm", "Nachname|Ort"),
         ("Name|Department/Quist|Sales", "Name|Department"),
         ("Surname/Quist", "Surname"),
+        ("Date of\nbirth|Phone\nduring the day/1|2", "Date of birth|Phone"),
         ("Customers/Surname|Town/Quist|Ulm", "Surname|Town"),
         ("Report|Spring//Apellido|Sala|Planta/Quist|B|3", "Apellido|Sala|Planta"),
         ("Printed by:|Quist/Cognome|Telefono|Piano/Quist|1|2", "Cognome|Telefono|Piano"),

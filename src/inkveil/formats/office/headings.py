@@ -75,7 +75,10 @@ class Headings:
         if (column := self._seen.get(heading)) is None:
             label, kept = self._options.label_of(heading), self._options.keeps(heading)
             if len(heading) <= _LONGEST_HEADING and _HEADING.fullmatch(heading):
-                column = Column(heading, kind_of(heading), label, kept)
+                # A second line often holds a hint on filling in the column.
+                first_line = heading.partition("\n")[0].strip()
+                cue = " ".join((first_line if kind_of(first_line) and not kind_of(heading) else heading).split())
+                column = Column(cue, kind_of(cue), label, kept)
             else:
                 column = Column("", "", label, kept)
             if len(heading) <= _LONGEST_HEADING:
