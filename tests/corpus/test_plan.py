@@ -43,6 +43,7 @@ def test_clashing_names_are_refused_or_kept_apart(put, clean):
     ("options", "message"),
     [
         ({"output": "in"}, "would be overwritten"),
+        ({"inputs": "in/a.jsonl", "output": "in", "restart": True}, "would be overwritten"),
         ({"dropped": "in", "restart": True}, "would be overwritten"),
         ({"dropped": "out/dropped"}, "must lie outside"),
         ({"unreadable": "out"}, "must lie outside"),

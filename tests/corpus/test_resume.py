@@ -181,6 +181,11 @@ def test_a_failed_shard_may_be_repaired_or_removed(corpus, put, clean):
     assert (summary.skipped, summary.written, summary.failed) == (1, 1, [])
 
 
+def test_settings_may_change_if_every_shard_failed(corpus, clean):
+    assert len(clean(text_field="body").failed) == 2
+    assert clean().written == 2
+
+
 def test_a_missing_output_is_written_again(corpus, clean, files_in):
     clean()
     before = files_in("out")

@@ -2,9 +2,8 @@
 
 import itertools
 import json
-import socket
 import time
-from contextlib import ExitStack, nullcontext, suppress
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 import psutil
@@ -29,14 +28,6 @@ def ready_workers(without=None):
     raise TimeoutError
 
 
-def on_loopback():
-    """Given their ports, a node does not wait for its agents to choose some, which on a busy machine takes too long."""
-    names = ("metrics_agent_port", "metrics_export_port", "dashboard_agent_listen_port", "runtime_env_agent_port")
-    with ExitStack() as stack:
-        ports = {name: stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for name in names}
-    return {"node_ip_address": "127.0.0.1", **ports}
-
-
 def main():
     cluster = Cluster()
     report, steps, killed = {}, itertools.count(), []
@@ -54,8 +45,8 @@ def main():
             cluster.remove_node(second, allow_graceful=False)
 
     try:
-        cluster.add_node(**on_loopback(), include_dashboard=False, no_monitor=True)
-        second = cluster.add_node(**on_loopback())
+        cluster.add_node(node_ip_address="127.0.0.1", include_dashboard=False, no_monitor=True)
+        second = cluster.add_node(node_ip_address="127.0.0.1")
         summary = clean_corpus(
             "in",
             "out",

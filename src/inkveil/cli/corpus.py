@@ -85,6 +85,7 @@ def corpus(
     """Mask and filter a training corpus. After a kill, the same command goes on where it was."""
     from inkveil.corpus import Settings, clean_corpus
     from inkveil.corpus.filters import load_filters
+    from inkveil.corpus.folders import shown
 
     masking = (policy, tier, model, operator) != ("default", options.Tier.BALANCED, None, "placeholder")
     if from_attributes and not filters:
@@ -127,7 +128,7 @@ def corpus(
     )
     if as_json:
         typer.echo(harmless_json(json.dumps(summary.as_dict(), indent=2, ensure_ascii=False)))
-    for line in _account(summary):
+    for line in _account(summary, shown(output)):
         say(line)
     if summary.failed:
         raise typer.Exit(Status.BLOCKED if any(each.blocked for each in summary.failed) else Status.BAD_INPUT)
@@ -148,7 +149,7 @@ def _logged(total: int, every: float) -> Iterator[Callable[[float], None]]:
     yield advance
 
 
-def _account(summary: "Summary") -> Iterator[str]:
+def _account(summary: "Summary", output: str) -> Iterator[str]:
     counts, report = summary.counts, summary.as_dict()
     if ignored := summary.ignored_files:
         more = ", ..." if len(ignored) > _MOST_LISTED else ""
@@ -171,7 +172,7 @@ def _account(summary: "Summary") -> Iterator[str]:
         words = f" ({_leading(report['words'][name])})" if name in report["words"] else ""
         yield f"filter {name} fired on {count(fired, 'document')} and dropped {counts.dropped[name]:,}{words}"
     if counts.dropped or counts.unreadable:
-        yield "each row that was not kept is listed, with its shard, line and reason, in OUT/.inkveil/rows"
+        yield f"rows that were not kept are listed, with shard, line and reason, in {output.rstrip('/')}/.inkveil/rows"
 
 
 def _leading(ranked: Mapping[str, int]) -> str:

@@ -65,12 +65,13 @@ def make_plan(
     if not files:
         raise InputError("name at least one shard or folder to read")
     attributes = {each.relative: each for each in find_files([stored.location], [])[0]} if stored else {}
+    by_identity = {file.identity: file for file in files}
     shards: dict[str, Shard] = {}
     for file in files:
         name = output_name(file.relative if keep_folders else file.relative.rpartition("/")[2])
         for kind, folder in folders.items():
-            if folder.holds(file.identity) and f"{folder.identity}/{name}" == file.identity:
-                raise InputError(f"{file}: would be overwritten; give --{kind} a folder of its own")
+            if endangered := by_identity.get(f"{folder.identity}/{name}"):
+                raise InputError(f"{endangered}: would be overwritten; give --{kind} a folder of its own")
         # Folded, because the output may be on a file system that ignores case, or be copied to one.
         twin = shards.setdefault(name.casefold(), Shard(file, name, attributes.get(attributes_name(name))))
         if twin.file.identity != file.identity:

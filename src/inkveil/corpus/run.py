@@ -63,7 +63,7 @@ def clean_corpus(
         tagging = stored_attributes.stored_tagging(stored, settings.filters)
     else:
         tagging = settings.filters.fingerprint(tags_only=True)
-    locations = map(os.fspath, [inputs] if isinstance(inputs, str | os.PathLike) else inputs)
+    locations = [os.fspath(each) for each in ([inputs] if isinstance(inputs, str | os.PathLike) else inputs)]
     plan = make_plan(locations, folders, stored, keep_folders=keep_folders)
     assignment = Assignment(settings, fields, tuple(folders), stored is not None)
     size = sum(shard.file.size for shard in plan.shards)

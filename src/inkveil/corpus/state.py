@@ -30,8 +30,11 @@ class State:
             self._erase()
         finished = {}
         with self._reading():
-            if (earlier := self._run()) is None:
+            # If every shard failed, as under a wrong --text-field, there is nothing that the new settings could spoil.
+            if (earlier := self._run()) is None or all(map(self._has_failed, earlier["inputs"])):
                 self._refuse_to_overwrite()
+                self._forget()
+                earlier = None
             else:
                 finished = self._resume(earlier, settings)
         inputs = {shard.name: _describe(shard, earlier) for shard in self._plan.shards}
@@ -59,11 +62,14 @@ class State:
                 changes.append(f"the input {shard.file} has changed")
             elif record and self._is_intact(shard, record["sizes"]):
                 finished[shard.name] = Counts.from_dict(record["counts"])
-        gone = [name for name in inputs if "failed" not in (self._read(_record_name(name)) or {})]
+        gone = [name for name in inputs if not self._has_failed(name)]
         if changes := changes + [f"the input of {name} is gone" for name in gone]:
             more = f"; and {len(changes) - _MOST_NAMED:,} more" if len(changes) > _MOST_NAMED else ""
             raise InputError(f"{self._folder}: cannot resume: {'; '.join(changes[:_MOST_NAMED])}{more}. {_REMEDY}")
         return finished
+
+    def _has_failed(self, shard: str) -> bool:
+        return "failed" in (self._read(_record_name(shard)) or {})
 
     def _is_intact(self, shard: Shard, sizes: dict[str, int]) -> bool:
         targets = self._plan.targets(shard.name).items()
@@ -74,7 +80,10 @@ class State:
             for kind, (folder, name) in self._plan.targets(shard.name).items():
                 if kind != LOG and folder.size(name) is not None:
                     raise InputError(f"{folder}: holds {name}, which this run did not write. {_REMEDY}")
-        # Records that outlived their run would vouch for this one's shards.
+
+    def _forget(self) -> None:
+        """Records that outlived their run would vouch for this one's shards."""
+        self._folder.remove(_RUN)
         for shard in self._plan.shards:
             self._folder.remove(_record_name(shard.name))
 

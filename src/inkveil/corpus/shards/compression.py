@@ -15,6 +15,7 @@ from inkveil.extras import require
 
 SUFFIXES: Final = {".gz": "gzip", ".zst": "zstd", ".zstd": "zstd"}
 _GZIP_HEADER = b"\x1f\x8b\x08\0\0\0\0\0\0\xff"  # no name, no time, no system
+_GZIP_LEVEL = 4  # the usual 6 takes half as long again, which shows on tier `rules`
 _LAST_DEFLATE_BLOCK = b"\x03\0"
 _ZSTD_MAGIC, _ZSTD_SKIPPABLE = b"\x28\xb5\x2f\xfd", b"\x2a\x4d\x18"
 # Four bytes of zstd can stand for 128 KiB, so this bounds what one step unpacks to 64 MiB.
@@ -40,7 +41,7 @@ def block_of(lines: bytes, compression: str | None) -> Block:
 
 
 def _deflated(lines: bytes) -> Block:
-    deflater = zlib.compressobj(wbits=-zlib.MAX_WBITS)
+    deflater = zlib.compressobj(_GZIP_LEVEL, wbits=-zlib.MAX_WBITS)
     return Block(deflater.compress(lines) + deflater.flush(zlib.Z_SYNC_FLUSH), len(lines), zlib.crc32(lines))
 
 

@@ -48,7 +48,8 @@ def find(line: str, members: Members, name: str) -> Member | None:
 
 
 def spliced(line: str, changes: Iterable[tuple[int, int, str]]) -> bytes:
-    parts, done = [], 0
+    parts: list[str] = []
+    done = 0
     for start, end, source in sorted(changes):
         parts += (line[done:start], source)
         done = end

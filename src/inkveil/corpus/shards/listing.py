@@ -74,7 +74,8 @@ def output_name(name: str) -> str:
 
 def find_files(locations: Iterable[str], written: Sequence[Folder]) -> tuple[list[File], list[File]]:
     """The shards, and the other files that lie among them. Hidden files and the folders in `written` are not seen."""
-    shards, others = [], []
+    shards: list[File] = []
+    others: list[File] = []
     for location in locations:
         try:
             found = list(_remote(location) if is_url(location) else _local(local_path(location), written))
@@ -94,6 +95,8 @@ def find_files(locations: Iterable[str], written: Sequence[Folder]) -> tuple[lis
 
 
 def _local(path: Path, written: Sequence[Folder]) -> Iterator[tuple[File, bool]]:
+    if any(folder.identity == os.path.realpath(path) for folder in written):
+        raise InputError(f"{path}: is both read and written, so its shards would be overwritten")
     root, named = path if path.is_dir() else path.parent, [path]
     if not os.path.lexists(path) and _PATTERN.search(str(path)):
         root = next(parent for parent in path.parents if not _PATTERN.search(str(parent)))

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future, wait
 from queue import PriorityQueue
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 from inkveil.corpus.work import Assignment, Guarded, Outcome, Task
 from inkveil.errors import BlockedError, InkveilError
@@ -44,13 +44,13 @@ class InProcess:
     size, lost = 1, 0
 
     def __init__(self, assignment: Assignment) -> None:
-        self._answer: Callable[[Assignment | Task], Any] = Guarded().answer
-        self._loaded = self._answer(assignment)
+        self._answer = cast(Callable[[Assignment | Task], Any], Guarded().answer)
+        self._loaded: dict[str, str] | InkveilError = self._answer(assignment)
 
     def fingerprint(self) -> dict[str, str]:
         if isinstance(self._loaded, InkveilError):
             raise self._loaded
-        return dict(self._loaded)
+        return self._loaded
 
     def submit(self, task: Task) -> Future[Answer]:
         future: Future[Answer] = Future()
