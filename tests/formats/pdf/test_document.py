@@ -118,6 +118,11 @@ def test_an_earlier_revision(bench):
     bench.assert_gone()
 
 
+def test_a_file_that_is_cut_short(bench):
+    with pytest.raises(InputError, match="cut short"):
+        bench.mask(saved(bench.pdf(bench.text("One"), bench.text("Two")))[:-250])
+
+
 def test_encryption(bench):
     pdf = bench.pdf(bench.text(f"Call {NAME}"))
     bench.mask(saved(pdf, encryption=pikepdf.Encryption(owner="secret", user="")))

@@ -108,6 +108,11 @@ def test_a_scan_with_a_wrong_text_layer(bench):
     assert bench.seen() == bench.extracted() == "Signed by [PERSON] today"
 
 
+def test_words_of_a_skewed_scan_stay_whole(bench):
+    bench.mask(with_picture(bench, before=".999 .052 -.052 .999 0 0 cm"))
+    assert sorted(bench.extracted().split()) == ["Signed", "[PERSON]", "by", "today"]
+
+
 def test_a_covered_picture_stays_behind(bench):
     bench.mask(with_picture(bench, after="1 g 0 0 400 200 re f 0 g " + bench.text("Cover")))
     with pikepdf.open(bench.target) as output:

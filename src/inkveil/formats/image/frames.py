@@ -75,7 +75,7 @@ def _bare(picture: Image.Image) -> Image.Image:
 
 
 def _settings(frame: Image.Image, kind: str, data: bytes) -> dict[str, Any]:
-    settings = {key: frame.info[key] for key in ("duration", "loop") if key in frame.info}
+    settings: dict[str, Any] = {key: frame.info[key] for key in ("duration", "loop") if key in frame.info}
     if (dpi := frame.info.get("dpi")) and all(1 < float(value) < 65_536 for value in dpi):
         settings["dpi"] = tuple(map(float, dpi))
     if isinstance(frame, JpegImagePlugin.JpegImageFile):

@@ -58,7 +58,7 @@ class Line:
         return turned((word.left + word.right) / 2, (word.top + word.bottom) / 2, self.angle)
 
     def scaled(self, by: float) -> "Line":
-        words = [Word(word.text, *(edge * by for edge in word[1:5]), word.tail) for word in self.words]
+        words = [Word(text, a * by, b * by, c * by, d * by, tail) for text, a, b, c, d, tail in self.words]
         return Line(words, self.angle, self.top * by, self.bottom * by)
 
 

@@ -20,7 +20,7 @@ class Build:
         self.twins = {page.obj.objgen: self.new.add_blank_page().obj for page in old.pages}
         self.segments: list[Segment] = []
         self._writers: list[Callable[[str], object] | None] = []
-        self._last_steps: list[Callable[[], None]] = []
+        self._last_steps: list[Callable[[], object]] = []
 
     def text(self, segment: Segment, write: Callable[[str], object] | None = None) -> None:
         """Without `write` the text is dropped, and is handed over only so that it is reported."""
@@ -34,7 +34,7 @@ class Build:
         if source.get(old, key) is not None:
             self.text(Segment(source.text(old[key]), place, **traits), lambda text: new.__setitem__(key, String(text)))
 
-    def finally_(self, step: Callable[[], None]) -> None:
+    def finally_(self, step: Callable[[], object]) -> None:
         """Run `step` once all strings are written."""
         self._last_steps.append(step)
 

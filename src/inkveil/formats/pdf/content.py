@@ -90,7 +90,8 @@ class Copier:
         return self._copy(page.get("/Group"), None, Traits(), 0)
 
     def _content(self, holder: Any, resources: Any, depth: int, *, is_glyph: bool = False) -> Content:
-        traits, kept = Traits(), []
+        traits = Traits()
+        kept: list[Any] = []
         used: dict[str, dict[str, Any]] = {}
         aliases: dict[tuple[str, bytes], Name] = {}
         instruction: Any

@@ -50,7 +50,9 @@ class Fields:
             markup = "".join(source.text(part) for part in parts if not isinstance(part, String))
             build.text(Segment(text_of_xml(markup), (("XFA form", ""),)))
             cause = "is a form that only Adobe's programs can show. Print it to PDF"
-            if build.old.Root.get("/NeedsRendering") is True and build.editor.uninspectable((("XFA form", ""),), cause):
+            if source.get(build.old.Root, "/NeedsRendering") is True and build.editor.uninspectable(
+                (("XFA form", ""),), cause
+            ):
                 build.new.Root.NeedsRendering = True
                 build.new.Root.AcroForm = Dictionary(Fields=self._roots, XFA=build.new.make_stream(markup.encode()))
 

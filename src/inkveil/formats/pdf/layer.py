@@ -11,6 +11,7 @@ from inkveil.formats.pdf.glyphs import ASCENT
 
 _ADVANCE = 0.6  # of every sign in Courier, which all viewers have
 _NARROWEST = 0.45  # Readers take letters that are squeezed further for one letter printed twice.
+_MOST_SKEW = 5  # degrees
 _CODES = range(ord("A"), ord("Z") + 1)
 
 
@@ -34,8 +35,13 @@ class Layer:
             return b""
         advance = max((word.right - word.left) / len(text), 0.1)
         size = min(max(line.height, 0.5), advance / _ADVANCE / _NARROWEST)
-        x, y = turned(word.left, line.top + ASCENT * line.height, line.angle)
-        cos, sin = math.cos(math.radians(line.angle)), math.sin(math.radians(line.angle))
+        # Readers break a slanted word apart, so on a skewed scan each word is set level about its centre.
+        level = 90 * round(line.angle / 90)
+        angle = level if abs(line.angle - level) <= _MOST_SKEW else line.angle
+        cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+        half = (word.right - word.left) / 2
+        x, y = turned(word.left + half, line.top + ASCENT * line.height, line.angle)
+        x, y = x - half * cos, y - half * sin
         stretch = 100 * advance / _ADVANCE / size
         parts = [f"{cos:.5f} {-sin:.5f} {sin:.5f} {cos:.5f} {x:.2f} {height - y:.2f} Tm {stretch:.2f} Tz"]
         for font, signs in groupby(map(self._code, text), key=lambda sign: sign[0]):

@@ -1,5 +1,6 @@
 """Bookmarks, page labels and the targets of links. Named targets become direct ones, so their names need no masking."""
 
+import re
 from typing import Any
 
 from pikepdf import Array, Dictionary, Name, Stream, String
@@ -8,6 +9,7 @@ from inkveil.formats.pdf import source
 from inkveil.formats.pdf.build import Build, carry, plain
 from inkveil.formats.segments import Place, Segment
 
+_NUMBERED = re.compile(r"(?:[A-Za-z_]{1,16}\*?\.?)?[\d.:-]+")  # as programs name their own
 _VIEWS = "XYZ Fit FitH FitV FitR FitB FitBH FitBV"
 
 
@@ -17,7 +19,9 @@ class Targets:
         root = build.old.Root
         self._named = {key[1:]: value for key, value in source.entries(root.get("/Dests"))}
         self._named |= {source.text(key): value for key, value in source.tree(source.get(root, "/Names", "/Dests"))}
-        build.text(Segment("\n".join(self._named), (("named destinations", ""),), joined=True))
+        for name in self._named:
+            if not _NUMBERED.fullmatch(name):
+                build.text(Segment(name, (("named destination", ""),), joined=True, structural=True))
 
     def direct(self, target: Any) -> Array | None:
         if isinstance(target, Name | String):

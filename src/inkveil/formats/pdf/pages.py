@@ -109,7 +109,7 @@ class Page:
         scale = self._scale(_DRAWN_DPI)
         with self._located():
             picture = self._document.render(self._index, self._survey, scale, unread=self._draws_unread)
-        paint(picture, boxes, scale=scale, margin=0.15 if self._written == 2 else 0.05)
+        paint(picture, boxes, scale=scale, margin=0.15 if self._unread or self._is_sealed else 0.05)
         is_photo = self._content.traits.has_pictures and self._draws_unread
         redraw.fill(
             self._build.new, self._new, picture, words, self._survey.box, is_photo=is_photo, is_read=self._is_read

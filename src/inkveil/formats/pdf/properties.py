@@ -12,7 +12,7 @@ from inkveil.formats.pdf.navigation import report_scripts
 from inkveil.formats.segments import Segment
 
 _STANDARD = ("/Title", "/Author", "/Subject", "/Keywords", "/Creator", "/Producer")
-_MACHINE = ("/CreationDate", "/ModDate", "/Trapped")
+_MACHINE = ("/CreationDate", "/ModDate", "/Trapped", "/PTEX.Fullbanner")
 _LANGUAGE = re.compile(r"[a-zA-Z]{2,3}(?:-[a-zA-Z]{2})?")
 _DISPLAY = (
     "UseNone UseOutlines UseThumbs FullScreen UseAttachments SinglePage OneColumn TwoColumnLeft TwoColumnRight "
@@ -26,7 +26,13 @@ def copy(build: Build) -> None:
     carry(old, new, "CreationDate ModDate")
     for number, (key, value) in enumerate(source.entries(old), 1):
         if key in _STANDARD:
-            build.string(old, new, key, (("property", key[1:]),), label="PERSON" if key == "/Author" else None)
+            build.string(
+                old,
+                new,
+                key,
+                (("property", key[1:]),),
+                label="PERSON" if key == "/Author" else None,
+            )
         elif key not in _MACHINE and isinstance(value, String):
             _copy_custom(build, key[1:], source.text(value), number)
     carry(root, build.new.Root, "PageMode PageLayout", _DISPLAY)
@@ -44,7 +50,10 @@ def copy(build: Build) -> None:
 
 def _copy_custom(build: Build, key: str, value: str, number: int) -> None:
     texts: dict[str, str] = {}
-    build.text(Segment(key, (("custom property name", number),), joined=True), partial(texts.__setitem__, "key"))
+    build.text(
+        Segment(key, (("custom property name", number),), joined=True),
+        partial(texts.__setitem__, "key"),
+    )
     build.text(Segment(value, (("custom property", number),), cue=key), partial(texts.__setitem__, "value"))
 
     def write() -> None:

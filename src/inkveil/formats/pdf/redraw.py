@@ -75,14 +75,14 @@ def fill(
 
 def is_sealed(page: Dictionary) -> bool:
     """Whether this page was drawn here and has not changed since, so that its layer says all that its picture shows."""
-    return _SEAL in page and source.text(page[_SEAL]) == _digest(page)
+    return bool(seal := source.text(page.get(_SEAL))) and seal == _digest(page)
 
 
-def _digest(page: Dictionary) -> str | None:
+def _digest(page: Dictionary) -> str:
     content: Any = page.get("/Contents")
     picture = source.get(page, "/Resources", "/XObject", "/Page")
     if not isinstance(content, Stream) or not isinstance(picture, Stream):
-        return None
+        return ""
     return hashlib.sha256(content.read_bytes() + picture.read_raw_bytes()).hexdigest()
 
 

@@ -24,6 +24,8 @@ def open_pdf(data: bytes, unpack: Callable[[int], None]) -> Pdf:
         if b"/Encrypt" in data and b"/Adobe.PubSec" in data:
             raise BlockedError("is encrypted with a certificate. Save a copy without encryption") from None
         raise
+    if b"%%EOF" not in data[-4096:] and pdf.get_warnings():
+        raise InputError("is cut short")  # A repair would lose its end without a word.
     if not 0 < len(pdf.pages) <= MOST_PARTS:
         raise InputError(f"has more than the limit of {MOST_PARTS:,} pages" if len(pdf.pages) else "has no pages")
     for stream in pdf.objects:
