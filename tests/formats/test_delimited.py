@@ -50,7 +50,7 @@ def test_a_column_called_name_or_town_is_personal_only_among_personal_columns():
 
 
 def test_fillers_and_firms_stay():
-    source = "Surname,Customer,Phone\nn/a,Brightwell Ltd,unknown\n"
+    source = "Surname,Customer,Phone\nn/a,Brightwell Ltd,unknown\nTotal,,\n"
     assert text(source) == source
 
 

@@ -8,6 +8,7 @@ from pathlib import Path, PurePath
 from inkveil.anonymizer import Anonymizer
 from inkveil.cli.messages import say
 from inkveil.cli.sources import Selection
+from inkveil.formats.segments import Segment
 from inkveil.span import Span
 
 _UNUSABLE = re.compile(r'[\x00-\x1f/\\:*?"<>|]')
@@ -40,9 +41,8 @@ def _find(selection: Selection, anonymizer: Anonymizer) -> dict[str, list[Span]]
     from inkveil.formats.passes.detector import SegmentDetector
 
     stems = sorted({_parts(name)[0] for source in selection.sources for name in source.relative.parts})
-    return {
-        stem: spans for stem, spans in zip(stems, SegmentDetector(anonymizer).in_names(stems), strict=True) if spans
-    }
+    found = SegmentDetector(anonymizer).find([Segment(stem, (), joined=True) for stem in stems])
+    return {stem: spans for stem, spans in zip(stems, found, strict=True) if spans}
 
 
 def _parts(name: str) -> tuple[str, str]:

@@ -97,18 +97,22 @@ def label_by_heading(value: str, kind: str, neighbours: set[str]) -> str | None:
     if kind not in _SHAPES or len(value) > _LONGEST_VALUE or (kind == "with_street" and "street" not in neighbours):
         return None
     label, shape = _SHAPES[kind]
-    return label if shape.fullmatch(value) and not _is_filler(value, label) else None
+    return label if shape.fullmatch(value) and not _is_no_value(value, label) else None
 
 
 def _is_company(value: str) -> bool:
     return not folded("operational", "company_words").isdisjoint(fold(value).split()[1:][-1:])
 
 
-def _is_filler(value: str, label: str) -> bool:
+def is_filler(value: str) -> bool:
+    return len(value) < _LONGEST_HEADING and fold(value) in folded("columns", "fillers")
+
+
+def _is_no_value(value: str, label: str) -> bool:
     if value[-1].isdigit() or label == "EMAIL":
         return False
     plain = fold(value)
     if label == "PERSON":
         # Long, Strong and Root are surnames, so the list for running text is too wide here.
-        return plain in folded("columns", "fillers") or not folded("operational", "remarks").isdisjoint(plain.split())
-    return not plain or plain in folded("operational", "not_values") or plain in folded("columns", "fillers")
+        return is_filler(value) or not folded("operational", "remarks").isdisjoint(plain.split())
+    return not plain or plain in folded("operational", "not_values") or is_filler(value)

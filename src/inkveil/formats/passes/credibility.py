@@ -14,11 +14,14 @@ from inkveil.span import Span
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d*+)(?:[.,]\d++)?(?:[eE][+-]?\d++)?")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SURE_OF_A_KEY = 0.9
+_LONGEST_SMALL_WORD = 4
 
 
 def credible(segment: Segment, kind: str, spans: list[Span]) -> Iterable[Span]:
     if segment.structural:
         return (span for span in spans if _is_ruled(span) or _is_name_in_key(segment, span))
+    if segment.joined:  # such as the "org" of an address
+        return (span for span in spans if _is_ruled(span) or not _is_small_word(segment.text[span.start : span.end]))
     if not is_personal(kind) and _NUMBER.fullmatch(segment.text):
         # A number under a bare "id" is as a rule a database's key for a row.
         kept = (
@@ -32,12 +35,18 @@ def _is_ruled(span: Span) -> bool:
     return span.source in ("rule", "policy") or span.validated
 
 
+def _is_small_word(value: str) -> bool:
+    return (
+        len(value) <= _LONGEST_SMALL_WORD and value.isalpha() and value.islower() and fold(value) not in _common_names()
+    )
+
+
 def _is_name_in_key(segment: Segment, span: Span) -> bool:
     value = segment.text[span.start : span.end]
     if span.label != "PERSON" or kind_of(value) or not (segment.joined or span.score >= _SURE_OF_A_KEY):
         return False
     words = _WORD.findall(value)
-    if len(words) > 1 and span.score >= _SURE_OF_A_KEY and all(word.istitle() for word in words):
+    if len(words) > 1 and span.score >= _SURE_OF_A_KEY and (segment.joined or all(map(str.istitle, words))):
         return True
     return any(fold(word) in _common_names() for word in words)
 

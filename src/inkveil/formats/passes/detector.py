@@ -10,7 +10,7 @@ from inkveil.detect.assemble.mentions import Mentions
 from inkveil.detect.custom import CustomRules
 from inkveil.detect.gate import gate
 from inkveil.detect.merge import union
-from inkveil.formats.headings import is_personal, is_plain_heading, kind_of, label_by_heading
+from inkveil.formats.headings import is_filler, is_personal, is_plain_heading, kind_of, label_by_heading
 from inkveil.formats.passes.credibility import credible
 from inkveil.formats.segments import Segment
 from inkveil.labels import CONTEXT_LABELS
@@ -56,10 +56,6 @@ class SegmentDetector:
         self._follow_columns(segments, found)
         return found
 
-    def in_names(self, names: Sequence[str]) -> list[list[Span]]:
-        """The spans in names of files, sheets or keys."""
-        return self.find([Segment(name, (), joined=True, structural=True) for name in names])
-
     def _whole(self, segment: Segment, kind: str, neighbours: set[str]) -> list[Span]:
         value = segment.text.strip()
         label = value and (segment.label or label_by_heading(value, kind, neighbours))
@@ -71,7 +67,7 @@ class SegmentDetector:
 
     def _may_be_personal(self, segment: Segment, kind: str) -> bool:
         text = segment.text
-        if segment.structural and is_plain_heading(text):
+        if (segment.structural and is_plain_heading(text)) or (kind and is_filler(text)):
             return False
         return bool(text.strip()) and (self._reads_numbers or is_personal(kind) or not _SMALL_NUMBER.fullmatch(text))
 

@@ -14,7 +14,7 @@ from inkveil.formats.passes.detector import SegmentDetector
 from inkveil.formats.passes.finding import Finder, new_spool
 from inkveil.formats.passes.masking import Masker
 from inkveil.formats.passes.reporting import Reporter
-from inkveil.formats.segments import Change, Finding, Place, applied, describe
+from inkveil.formats.segments import Change, Finding, Place, Segment, applied, describe
 
 _INDEX = re.compile(r"(\[\d+\])")
 _PLAINLY_NO_NAME = re.compile(r"[A-Z]{1,3}\d{1,7}|\$?")
@@ -52,5 +52,5 @@ class Passes(AbstractContextManager["Passes"]):
     def _without_values(self, name: str) -> str:
         if _PLAINLY_NO_NAME.fullmatch(name):
             return name
-        spans = self._detector.in_names([name])[0]
+        spans = self._detector.find([Segment(name, (), joined=True, structural=True)])[0]
         return applied(name, (Change(span.start, span.end, f"[{span.label}]") for span in spans))
