@@ -104,7 +104,7 @@ class Outputs:
 @contextmanager
 def scratch_file(near: Path | None = None) -> Iterator[BinaryIO]:
     """A nameless file for an unchecked draft, on the disk that the result is meant for."""
-    folder = near.parent if near and not is_stream(near) and near.parent.is_dir() else None
+    folder = str(near.parent) if near and not is_stream(near) and near.parent.is_dir() else None
     try:
         with SpooledTemporaryFile(16 * 2**20, dir=folder) as file:
             yield cast(BinaryIO, file)

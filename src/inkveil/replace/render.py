@@ -13,7 +13,8 @@ class Change(NamedTuple):
 
 
 def applied(text: str, changes: Iterable[Change]) -> str:
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end, replacement in changes:
         pieces += (text[done:start], replacement)
         done = end

@@ -15,9 +15,13 @@ _NUMBER = re.compile(r"-?(?:0|[1-9]\d*+)(?:[.,]\d++)?(?:[eE][+-]?\d++)?")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SURE_OF_A_KEY = 0.9
 _LONGEST_SMALL_WORD = 4
+_MOST_NAMES = 20
 
 
 def credible(segment: Segment, kind: str, spans: list[Span]) -> Iterable[Span]:
+    if segment.joined:  # where "Ada_Roth_2024" is no user name, and Ada Roth should get her own stand-in
+        names = [span for span in spans if span.label == "PERSON" and span.score >= _SURE_OF_A_KEY]
+        spans = [span for span in spans if span.label != "USERNAME" or _is_ruled(span) or not _holds_any(span, names)]
     if segment.structural:
         return (span for span in spans if _is_ruled(span) or _is_name_in_key(segment, span))
     if segment.joined:  # such as the "org" of an address
@@ -33,6 +37,10 @@ def credible(segment: Segment, kind: str, spans: list[Span]) -> Iterable[Span]:
 
 def _is_ruled(span: Span) -> bool:
     return span.source in ("rule", "policy") or span.validated
+
+
+def _holds_any(span: Span, others: list[Span]) -> bool:
+    return any(span.start <= other.start and other.end <= span.end for other in others[:_MOST_NAMES])
 
 
 def _is_small_word(value: str) -> bool:
