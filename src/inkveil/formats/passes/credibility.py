@@ -20,7 +20,7 @@ _MOST_NAMES = 20
 
 def credible(segment: Segment, kind: str, spans: list[Span]) -> Iterable[Span]:
     if segment.joined:  # where "Ada_Roth_2024" is no user name, and Ada Roth should get her own stand-in
-        names = [span for span in spans if span.label == "PERSON" and span.score >= _SURE_OF_A_KEY]
+        names = [span for span in spans if span.label == "PERSON"]
         spans = [span for span in spans if span.label != "USERNAME" or _is_ruled(span) or not _holds_any(span, names)]
     if segment.structural:
         return (span for span in spans if _is_ruled(span) or _is_name_in_key(segment, span))
