@@ -4,10 +4,12 @@ import shutil
 from dataclasses import replace
 
 import pytest
+import torch
 
 from inkveil import Anonymizer, Policy
 from inkveil.errors import BlockedError, InputError, ModelError
 from inkveil.rewrite import Rewriter, Seq2Seq, fitting
+from inkveil.rewrite.seq2seq import copy_or_invent
 from inkveil.rewrite.training import Seq2SeqSettings, train_seq2seq
 
 pytestmark = pytest.mark.heavy
@@ -108,6 +110,11 @@ def test_a_model_that_never_ends_is_cut_off(tiny_bart):
     model._model.final_logits_bias[0, 2] = -100
     result = Rewriter(model, Anonymizer(POLICY, "rules")).rewrite(f"Roth paid.\n{'字' * 100}")
     assert (result.text, result.faults) == (f"[PERSON] paid.\n{'字' * 100}", {"cut off": 2})
+
+
+def test_a_name_is_copied_only_if_that_is_likelier_than_all_stand_ins_together():
+    scores = torch.tensor([[0.4, 0.35, 0.25], [0.6, 0.3, 0.1]]).log()
+    assert copy_or_invent(torch.tensor([[0], [0]]), None, scores).argmax(1).tolist() == [1, 0]
 
 
 def test_a_missing_or_broken_folder(tiny_bart, tmp_path):

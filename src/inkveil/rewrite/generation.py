@@ -1,10 +1,14 @@
 """Greedy decoding in batches, which also tells whether the model finished."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from inkveil.extras import require
 from inkveil.rewrite.model import Reply
+
+# Takes the prompts, the tokens so far and the scores of the next, and gives new scores.
+Steer = Callable[[Any, Any, Any], Any]
 
 _BATCH = 16
 _TOKEN_IDS = ("bos_token_id", "eos_token_id", "pad_token_id", "decoder_start_token_id", "forced_bos_token_id")
@@ -26,7 +30,7 @@ def decode_plainly(model: Any) -> None:
 
 
 def generate(
-    model: Any, tokenizer: Any, prompts: Sequence[list[int]], limits: Sequence[int], **options: Any
+    model: Any, tokenizer: Any, prompts: Sequence[list[int]], limits: Sequence[int], steer: Steer | None = None
 ) -> list[Reply]:
     """A prompt that leaves the model no room is not run, and counts as cut off."""
     context = getattr(model.config, "max_position_embeddings", None) or _USUAL_CONTEXT
@@ -38,13 +42,13 @@ def generate(
         batch = fitting[first : first + _BATCH]
         used = 1 if model.config.is_encoder_decoder else len(prompts[batch[-1]])
         limit = min(max(limits[at] for at in batch), context - used)
-        rows = _run(model, tokenizer, [prompts[at] for at in batch], limit, options)
+        rows = _run(model, tokenizer, [prompts[at] for at in batch], limit, steer)
         for at, row in zip(batch, rows, strict=True):
             replies[at] = _reply(model, tokenizer, row[used : used + limits[at]])
     return replies
 
 
-def _run(model: Any, tokenizer: Any, prompts: list[list[int]], limit: int, options: dict[str, Any]) -> list[list[int]]:
+def _run(model: Any, tokenizer: Any, prompts: list[list[int]], limit: int, steer: Steer | None) -> list[list[int]]:
     torch = require("torch", extra="rewrite")
     width = max(map(len, prompts))
     pad = tokenizer.eos_token_id if tokenizer.pad_token_id is None else tokenizer.pad_token_id
@@ -55,13 +59,14 @@ def _run(model: Any, tokenizer: Any, prompts: list[list[int]], limit: int, optio
         joined = [row + fill if right else fill + row for row, fill in zip(rows, fills, strict=True)]
         return torch.tensor(joined, device=model.device)
 
+    tokens = padded(prompts, pad)
     with torch.inference_mode():
         rows: list[list[int]] = model.generate(
-            input_ids=padded(prompts, pad),
+            input_ids=tokens,
             attention_mask=padded([[1] * len(prompt) for prompt in prompts], 0),
             max_new_tokens=limit,
             pad_token_id=pad,
-            **options,
+            logits_processor=[partial(steer, tokens)] if steer else None,
         ).tolist()
     return rows
 

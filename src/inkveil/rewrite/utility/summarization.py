@@ -23,6 +23,7 @@ class Summarizer:
         require("rouge_score", extra="utility")
         self._model, self._tokenizer = load_model(source, "AutoModelForSeq2SeqLM", device=device)
         decode_plainly(self._model)
+        self._model.generation_config.no_repeat_ngram_size = 3
 
     def summarize(self, train: Sequence[tuple[str, str]], test: Sequence[str], seed: int) -> list[str]:
         """Summaries of `test` by a fresh copy of the model that has learnt from `train`, if that holds anything."""
@@ -35,7 +36,7 @@ class Summarizer:
             examples = list(zip(self._prompts([text for text, _ in train]), targets, strict=True))
             fit(model, examples, Plan(_EPOCHS, _RATE, _BATCH, seed, None))
         limits = [_SUMMARY_TOKENS] * len(test)
-        replies = generate(model, self._tokenizer, self._prompts(test), limits, no_repeat_ngram_size=3)
+        replies = generate(model, self._tokenizer, self._prompts(test), limits)
         return [reply.text for reply in replies]
 
     def _prompts(self, texts: Sequence[str]) -> list[list[int]]:
