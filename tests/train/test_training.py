@@ -116,7 +116,7 @@ def test_a_names_only_source_leaves_other_values_open(tmp_path):
     text = "Mr Tamm wrote from it@example.org"
     row = {"text": text, "source": "wikigold", "spans": [{"start": 0, "end": 7, "label": "PER"}]}
     write_rows(tmp_path / "set.jsonl", [row, row | {"source": "ler"}])
-    (source,) = read_sources(tmp_path, {})
+    (source,) = read_sources(tmp_path)
     assert source.examples[0].spans == (Span(3, 7, "PERSON"),)
     pieces = open_folder(SHIPPED).vocabulary.encode(text)
     allowed = dict(zip(pieces.starts.tolist(), targets_of(source.examples[0], pieces)[0].tolist(), strict=True))

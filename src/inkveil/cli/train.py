@@ -47,7 +47,7 @@ def train(
     minutes: Annotated[float | None, _option(_HOW, "The most time to train for.", min=1e-3)] = None,
     patience: Annotated[int | None, _option(_HOW, "Stop after this many rounds with no gain.", min=1)] = None,
     learning_rate: Annotated[float | None, _option(_HOW, "The peak rate.", min=1e-8, max=10)] = None,
-    seed: Annotated[int, _option(_HOW, "Seeds the split, the weights and the order.", min=0, max=2**32 - 1)] = 1,
+    seed: Annotated[int, _option(_HOW, "Seeds the split, the weights and the order.", max=2**32 - 1)] = 1,
     threads: Annotated[int | None, _option(_HOW, "How many threads to use.", min=1)] = None,
     work: Annotated[Path | None, _option(_HOW, "Where checkpoints go.", show_default="OUTPUT.work")] = None,
     recipe: Annotated[

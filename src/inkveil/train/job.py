@@ -24,6 +24,11 @@ class Settings:
     threads: int | None = None
 
 
+def base_name(base: str) -> str:
+    """For the manifest, which should not tell where a folder lay."""
+    return Path(base).resolve().name if Path(base).exists() else base
+
+
 @dataclass(frozen=True)
 class Progress:
     """The end of one round of at most `rounds`. A kind gives the figures that it has."""

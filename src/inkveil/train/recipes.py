@@ -167,7 +167,7 @@ class Workshop:
 
     @cached_property
     def _public(self) -> tuple[list[Source], list[Example]]:
-        return hold_out(read_sources(self._data / "train", {}), _VALIDATION_SHARE)
+        return hold_out(read_sources(self._data / "train"), _VALIDATION_SHARE)
 
     @cached_property
     def _digest(self) -> str:

@@ -12,7 +12,7 @@ from inkveil.detect.tagger.trained import load_raw
 from inkveil.errors import InputError
 from inkveil.textio import atomic_output
 from inkveil.train.data import TrainingData
-from inkveil.train.job import Budget, Job, Progress, Settings
+from inkveil.train.job import Budget, Job, Progress, Settings, base_name
 from inkveil.train.kinds import trainer_of
 from inkveil.train.saving import staged_folder, write_manifest
 from inkveil.train.scores import scores_of
@@ -33,7 +33,7 @@ def train_model(
     """Train, write `output`, and return its manifest. `clock` gives the seconds that `settings.minutes` limits."""
     trainer = trainer_of(settings)
     work = (work or Path(f"{output.resolve()}.work")) / f"{settings.kind}.checkpoint"
-    recorded = asdict(settings) | {"base": settings.base and Path(settings.base).name}
+    recorded = asdict(settings) | {"base": settings.base and base_name(settings.base)}
     job_id = json.dumps([data.digest, recorded | {"minutes": None, "threads": None}], sort_keys=True)
 
     def remember(progress: Progress) -> None:

@@ -53,8 +53,8 @@ def data_files(path: Path) -> list[Path]:
     return sorted([*path.glob("*.jsonl"), *path.glob("*.jsonl.gz")]) or [path]
 
 
-def read_sources(path: Path, renames: Mapping[str, str]) -> list[Source]:
-    """Public sets are mapped by `sources.toml`. Any other data must use our labels, after `renames`."""
+def read_sources(path: Path) -> list[Source]:
+    """A recipe's data. Public sets are mapped by `sources.toml`, and any other must use our labels."""
     sources = []
     for file in data_files(path):
         grouped: dict[str, list[Document]] = defaultdict(list)
@@ -62,7 +62,7 @@ def read_sources(path: Path, renames: Mapping[str, str]) -> list[Source]:
             grouped[document.source or ""].append(document)
         for name, documents in grouped.items():
             if name not in _known()["sources"]:
-                sources.append(Source(file.name, list(_own_examples(file, documents, renames))))
+                sources.append(Source(file.name, list(_own_examples(file, documents))))
             elif (settings := _known()["sources"][name])["weight"]:
                 sources.append(Source(file.name, list(public_examples(documents, settings)), settings["weight"]))
     if not any(example.spans for source in sources for example in source.examples):
@@ -93,14 +93,13 @@ def data_digest(paths: Iterable[Path]) -> str:
     return digest.hexdigest()
 
 
-def _own_examples(file: Path, documents: list[Document], renames: Mapping[str, str]) -> Iterator[Example]:
-    used = {renames.get(span.label, span.label) for document in documents for span in document.spans}
+def _own_examples(file: Path, documents: list[Document]) -> Iterator[Example]:
+    used = {span.label for document in documents for span in document.spans}
     if unknown := sorted(used - {*CLASSES, UNSURE}):
-        problem = describe_unknown("label", unknown[0], ALL_LABELS)
-        raise InputError(f"{file}: {problem} Rename it with --label {unknown[0]}=LABEL, or =O if it is not personal.")
+        raise InputError(f"{file}: {describe_unknown('label', unknown[0], ALL_LABELS)}")
     complete = mask_of(used - {UNSURE} | {OUTSIDE})
     for document in documents:
-        spans = tuple(Span(span.start, span.end, renames.get(span.label, span.label)) for span in document.spans)
+        spans = tuple(Span(span.start, span.end, span.label) for span in document.spans)
         yield Example(document.text, spans, document.lang or "en", complete)
 
 

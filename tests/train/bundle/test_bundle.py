@@ -1,4 +1,5 @@
 import hashlib
+import os
 import shutil
 import subprocess
 import sys
@@ -24,7 +25,8 @@ def inkveil(*arguments):
 @pytest.fixture(scope="module")
 def home(tmp_path_factory):
     """A bundle, and the result of running its notebook in another folder."""
-    home, away = tmp_path_factory.mktemp("home"), tmp_path_factory.mktemp("away")
+    home = tmp_path_factory.mktemp("home")
+    (away := home / "away").mkdir()
     documents = [Document(str(n), f"Box {n} is on shelf teal.", (Annotation(20, 24, "hue"),)) for n in range(100, 300)]
     write_documents(documents, home / "boxes.jsonl")
     with chdir(home):
@@ -52,6 +54,16 @@ def test_the_round_trip(home, tmp_path):
     assert inkveil("--import", home / "job-result.zip", "--bundle", home / "job.zip", "-o", tmp_path).exit_code == 0
     masked = Anonymizer(taggers=[tmp_path]).anonymize("Box 777 is on shelf teal. Ask Maren Okonjo.").text
     assert masked == "Box 777 is on shelf [SHADE]. Ask [PERSON]."
+
+
+def test_an_installed_inkveil_makes_the_same_wheel(home, tmp_path):
+    (runtime,) = home.glob("away/inkveil-*/runtime")
+    code = "import pathlib, inkveil.train.bundle.wheel as w; w.write_wheel(pathlib.Path()); print(w.__file__)"
+    environment = os.environ | {"PYTHONPATH": str(runtime)}
+    run = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert run.stdout.startswith(str(runtime))
+    (wheel,) = tmp_path.glob("*.whl")
+    assert wheel.read_bytes() == (runtime.parent / wheel.name).read_bytes()
 
 
 def test_the_sums_cover_every_file(home):

@@ -39,6 +39,8 @@ def checked_kind(settings: Settings) -> Kind:
     for option in ("base", "embeddings", "learning_rate"):
         if getattr(settings, option) and option not in kind.options:
             raise InputError(f"--{option.replace('_', '-')} does not apply to --kind {settings.kind}")
+    if settings.seed < 0 and settings.kind != "tagger":
+        raise InputError(f"--seed cannot be negative for --kind {settings.kind}")
     return kind
 
 

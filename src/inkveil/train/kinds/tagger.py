@@ -11,7 +11,7 @@ from inkveil.detect.tagger.folder import MANIFEST, READER, SCOUT, SHIPPED, Model
 from inkveil.detect.tagger.vocabulary import Vocabulary
 from inkveil.errors import InputError
 from inkveil.train.export import load_network, network_entry, network_graphs, write_files
-from inkveil.train.job import Job, Progress
+from inkveil.train.job import Job, Progress, base_name
 from inkveil.train.lessons import Lessons
 from inkveil.train.loop import Schedule, fit, training_device
 from inkveil.train.networks import Network
@@ -43,7 +43,7 @@ def train(job: Job) -> dict[str, Any]:
     for name in start.networks:
         _fit(name, start, job)
     chosen = {
-        "base": Path(base).name,
+        "base": base_name(base),
         "epochs": start.lessons.epochs,
         "learning_rate": _rate(READER, start, job),
         "patience": job.settings.patience or _PATIENCE,
