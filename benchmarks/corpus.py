@@ -129,7 +129,7 @@ def main():
     arguments = parser.parse_args()
     texts = [text for _, text in mixed_documents(arguments.data, DISTINCT_CHARACTERS)]
     tiers = {tier: measure(tier, texts, arguments.seconds) for tier in arguments.tiers}
-    steps = beside_datatrove(arguments.data, arguments.scope, characters=arguments.seconds * 50_000)
+    steps = beside_datatrove(arguments.data, arguments.scope, characters=arguments.seconds * 30_000)
     print_tables(tiers, steps)
     if arguments.json:
         arguments.json.write_text(json.dumps({"tiers": tiers, "steps": steps}, indent=1) + "\n")

@@ -109,6 +109,7 @@ WHOLE = b'{"text": "one"}\n{"text": "two"}\n'
         *[("a.jsonl.gz", gzip.compress(WHOLE, mtime=0)[:end], "truncated") for end in (0, 1, 5, 20, -8, -1)],
         ("a.jsonl.gz", gzip.compress(WHOLE, mtime=0)[:-8] + bytes(8), "damaged"),
         ("a.jsonl", WHOLE.decode().encode("utf-16"), "UTF-16"),
+        ("a.jsonl", WHOLE.replace(b"\n", b"\r"), "carriage return"),
         ("a.jsonl", b'{"body": "one"}\n', "--text-field"),
     ],
     ids=lambda value: value if isinstance(value, str) else len(value),

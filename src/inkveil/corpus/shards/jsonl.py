@@ -44,7 +44,7 @@ class LineReader:
         number = 1
         while content := stream.read(self._chunk_bytes):
             if number == 1:
-                content = _without_mark(content)
+                content = _checked_start(content)
             whole, newline, last = content.rpartition(b"\n")
             if last:
                 last += stream.readline(LONGEST_ROW + 1)
@@ -142,9 +142,11 @@ def _as_text(line: str, member: Member | None) -> str | None:
     return member.value if isinstance(member.value, str) else line[member.start : member.end]
 
 
-def _without_mark(start: bytes) -> bytes:
+def _checked_start(start: bytes) -> bytes:
     if start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or b"{\0" in start[:4] or b"\0{" in start[:4]:
         raise ShardError("is UTF-16 or UTF-32, but JSON Lines must be UTF-8")
+    if b"}\r{" in start and b"\n" not in start:
+        raise ShardError("has lines that end in a carriage return alone, but JSON Lines needs line feeds")
     return start.removeprefix(codecs.BOM_UTF8)
 
 
