@@ -18,7 +18,7 @@ pytestmark = pytest.mark.heavy
 
 @pytest.fixture
 def corpus(put, documents):
-    put("in/a.jsonl.gz", gzip.compress(put("plain.jsonl", documents(300, 30_000)).read_bytes(), 1))
+    put("in/a.jsonl.gz", gzip.compress(put("plain.jsonl", documents(450, 30_000)).read_bytes(), 1))
 
 
 def test_a_local_worker_is_killed_in_mid_run(corpus, clean, files_in):
@@ -42,7 +42,7 @@ def loopback_only():
         inherited = {
             name: value for name, value in os.environ.items() if not name.upper().endswith(("_PROXY", "RAY_ADDRESS"))
         }
-        inherited |= {"RAY_worker_register_timeout_seconds": "300", "RAY_agent_register_timeout_ms": "300000"}
+        inherited |= {"RAY_worker_register_timeout_seconds": "300", "RAY_worker_niceness": "0"}
         try:
             # A short folder, because the paths of Ray's sockets are limited to about 100 bytes.
             yield inherited | {

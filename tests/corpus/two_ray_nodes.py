@@ -40,7 +40,7 @@ def main():
             report["nodes_used"] = len({worker.ppid() for worker in workers})
             killed.append(workers[0])
             workers[0].kill()
-        elif step == 25:
+        elif step == 60:  # past the chunks that were read ahead, so the dead worker has been missed
             ready_workers(without=killed[0])
             cluster.remove_node(second, allow_graceful=False)
 
