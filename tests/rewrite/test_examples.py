@@ -35,6 +35,7 @@ def test_plain_text_conll_and_fields_of_ones_own(tmp_path):
         return read_examples(tmp_path / "data.txt", fields)
 
     assert [example.text for example in read("One\ntwo.\n \nThree.\n")] == ["One\ntwo.", "Three."]
+    assert [example.text for example in read("[1] Take B-12\r\rThe B-cell")] == ["[1] Take B-12", "The B-cell"]
     [tagged] = read("Ada B-PER\ncame O\n")
     assert (tagged.text, [(span.start, span.end) for span in tagged.entities]) == ("Ada came", [(0, 3)])
     [row] = read(lines({"body": "Long.", "topic": "x", "title": "Short"}), Fields("body", "topic", "title"))
@@ -47,6 +48,7 @@ def test_plain_text_conll_and_fields_of_ones_own(tmp_path):
         ("a.csv", "body,label\nRoth,1\n", "has no column 'text'"),
         ("a.csv", "text,label\nRoth, Ada,1\n", "line 2: has more cells"),
         ("a.csv", 'text,label\n"Roth,1\n', "quotation mark"),
+        ("a.jsonl", "// Roth\n" + lines({"text": "Roth"}), "line 1: not valid JSON"),
         ("a.jsonl", lines({"body": "Roth"}), "line 1: has no field 'text'"),
         ("a.jsonl", lines({"text": "Roth"}) + "{Roth\n", "line 2: not valid JSON"),
         ("a.jsonl", lines({"text": "Roth", "summary": ["Roth"]}), "'summary' is not a string"),

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -18,8 +19,8 @@ from inkveil.evaluate.readers.draft import RowError, checked_spans
 from inkveil.evaluate.readers.layouts import holds_text, read_row
 from inkveil.formats.text import decode
 
-_CONLL_TAG = re.compile(r"[ \t][BI]-\w+\s*$", re.MULTILINE)
-_PARAGRAPH_BREAK = re.compile(r"\n\s*\n")
+_CONLL_TAGS = [re.compile(rf"[ \t]{tag}\r?$", re.MULTILINE) for tag in (r"[BI]-[^\W\d]\S+ *", "O *")]
+_PARAGRAPH_BREAK = re.compile(r"\n\s*\n|\r[ \t]*\r")
 _LONGEST_CELL = 2**30
 
 
@@ -77,17 +78,16 @@ def read_examples(path: Path, fields: Fields | None = None) -> list[Example]:
 
 
 def _holds_records(path: Path) -> bool:
-    try:
-        return sniff(path) != "text"
-    except InputError:
-        # JSON has to be Unicode, but plain text may be in an older encoding.
-        if path.suffix.lower() != ".txt":
-            raise
-        return False
+    if path.suffix.lower() != ".txt":
+        return sniff(path) != "text" or bool({".json", ".jsonl"} & set(map(str.lower, path.suffixes)))
+    # Plain text may begin with "[1]", or be in an older encoding than JSON allows.
+    with suppress(InputError):
+        return sniff(path) == "objects"
+    return False
 
 
 def _is_conll(text: str) -> bool:
-    return bool(_CONLL_TAG.search(text[: 2**16]))
+    return all(tag.search(text[: 2**16]) for tag in _CONLL_TAGS)
 
 
 def _whole_text(path: Path) -> str:
