@@ -43,6 +43,7 @@ def loopback_only():
             name: value for name, value in os.environ.items() if not name.upper().endswith(("_PROXY", "RAY_ADDRESS"))
         }
         inherited |= {"RAY_worker_register_timeout_seconds": "300", "RAY_worker_niceness": "0"}
+        inherited["ORT_DISABLE_TELEMETRY"] = "1"  # or onnxruntime looks up its maker's host
         try:
             # A short folder, because the paths of Ray's sockets are limited to about 100 bytes.
             yield inherited | {
