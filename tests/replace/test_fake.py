@@ -236,3 +236,7 @@ def test_no_value_is_returned_or_breaks_it(label, value, lang):
     fake = Anonymizer(tier="rules", operator="fake", key="another")
     (stand_in,) = fake.replace([(value, [Span(0, len(value), label)])], lang)
     assert stand_in.casefold() != value.casefold()
+
+
+def test_a_possessive_inside_a_name_is_no_code(marked):
+    assert all(word.isalpha() for word in marked("fake").each("ORG", "Weavers People's Choir")[0].split())

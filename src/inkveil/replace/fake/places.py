@@ -10,6 +10,7 @@ from inkveil.replace.keys import Draw
 from inkveil.replace.lexicon import known, pool
 from inkveil.replace.spelling import WORD, cased_like, fold, poured
 
+_JOINERS = (" ", "-", "'", "’")
 _QUARTERS = ("NE", "NW", "SE", "SW")
 _STATES = "AL AZ CA CO CT FL GA IA IL KS KY MA MD MI MN MO NC NJ NM NV NY OH PA SC TN TX UT VA VT WA WI"
 # What follows an ordinal number in each language, and what follows one from 4 to 9.
@@ -67,9 +68,12 @@ def _pieces(written: str, kept: Collection[str]) -> list[tuple[int, int]]:
     in_name = False
     for word in WORD.finditer(written):
         text = fold(word[0])
-        if text in kept:
+        is_possessive = text == "s" and written.endswith(("'", "’"), 0, word.start())
+        if is_possessive and not in_name:
+            continue
+        if text in kept and not is_possessive:
             in_name = False
-        elif in_name and not _is_code(text) and written[pieces[-1][1] : word.start()] in (" ", "-", "'", "’"):
+        elif in_name and (is_possessive or not _is_code(text)) and written[pieces[-1][1] : word.start()] in _JOINERS:
             pieces[-1] = (pieces[-1][0], word.end())
         else:
             pieces.append(word.span())
