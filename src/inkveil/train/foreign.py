@@ -26,7 +26,7 @@ _LONGEST = WINDOW + 2
 
 
 def load_encoder(folder: Path, name: str) -> Any:
-    options = {"use_safetensors": True, "trust_remote_code": False, "attn_implementation": "eager"}
+    options: dict[str, Any] = {"use_safetensors": True, "trust_remote_code": False, "attn_implementation": "eager"}
     try:
         model = AutoModel.from_pretrained(folder, dtype=torch.float32, **options)
     except Exception as error:

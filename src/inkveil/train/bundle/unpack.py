@@ -44,7 +44,7 @@ def _leaves_folder(name: str) -> bool:
 def _checked(archive: zipfile.ZipFile, sums: Mapping[str, str]) -> Mapping[str, str]:
     for name, expected in sums.items():
         with archive.open(name) as file:
-            if hashlib.file_digest(file, "sha256").hexdigest() != expected:  # type: ignore[arg-type]
+            if hashlib.file_digest(file, "sha256").hexdigest() != expected:  # type: ignore[call-overload]
                 raise InputError(f"{archive.filename}: {name} does not match its SHA-256 sum, so it was altered")
     return sums
 
