@@ -1,0 +1,62 @@
+"""Presidio's routes. Bodies go to the workers unparsed, which leaves this process little to do."""
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import PlainTextResponse
+
+from inkveil.serve.presidio import analyzer, anonymizer
+from inkveil.serve.presidio.entities import supported
+from inkveil.serve.presidio.operators import ANONYMIZERS, DEANONYMIZERS
+from inkveil.serve.replies import reply
+from inkveil.serve.service import run, service_of
+from inkveil.serve.v1.about import health as check_health
+
+router = APIRouter()
+
+
+@router.post("/analyze")
+async def analyze(request: Request) -> Response:
+    return reply(await run(request, analyzer.analyze, await request.body()))
+
+
+@router.post("/anonymize")
+async def anonymize(request: Request) -> Response:
+    return reply(await run(request, anonymizer.anonymize, await request.body()))
+
+
+@router.post("/deanonymize")
+async def deanonymize(request: Request) -> Response:
+    return reply(await run(request, anonymizer.deanonymize, await request.body()))
+
+
+@router.get("/health")
+async def health(request: Request) -> Response:
+    await check_health(request)
+    return PlainTextResponse("Presidio Analyzer service is up")
+
+
+@router.get("/supportedentities")
+async def supported_entities(request: Request, language: str = "") -> Response:
+    return reply(_entities(request, language))
+
+
+@router.get("/recognizers")
+async def recognizers(request: Request, language: str = "") -> Response:
+    _entities(request, language)
+    return reply(analyzer.RECOGNIZERS)
+
+
+@router.get("/anonymizers")
+async def anonymizers() -> Response:
+    return reply(["custom", *ANONYMIZERS])
+
+
+@router.get("/deanonymizers")
+async def deanonymizers() -> Response:
+    return reply(list(DEANONYMIZERS))
+
+
+def _entities(request: Request, language: str) -> list[str]:
+    if language:
+        analyzer.check_language(language)
+    offer = service_of(request).offer
+    return supported(offer["policies"][offer["defaults"]["policy"]])
