@@ -63,3 +63,9 @@ def test_bad_texts_and_languages(shipped):
         shipped("rules").detect_many("text")
     with pytest.raises(inkveil.InputError, match="unknown language"):
         shipped("rules").detect("text", lang="ja")
+
+
+def test_the_runtime_keeps_no_identifier_for_telemetry(tmp_path):
+    code = "import inkveil, os; assert os.environ['ORT_DISABLE_TELEMETRY']; inkveil.Anonymizer(tier='fast').detect('a')"
+    subprocess.run([sys.executable, "-c", code], env={"HOME": str(tmp_path)}, check=True)
+    assert not list(tmp_path.iterdir())

@@ -1,5 +1,6 @@
 """Find and remove personal data in English, German, French, Italian and Spanish text, offline."""
 
+import os as _os
 from functools import cache as _cache
 
 from inkveil.anonymizer import Anonymizer, Result
@@ -7,6 +8,9 @@ from inkveil.detect.tagger import Tagger
 from inkveil.errors import BlockedError, InkveilError, InputError, ModelError, PolicyError
 from inkveil.policy import Pattern, Policy
 from inkveil.span import Span
+
+# onnxruntime reports its use to its maker unless this is set before it loads. Nothing above loads it.
+_os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 __version__ = "0.1.0"
 __all__ = [
