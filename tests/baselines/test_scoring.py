@@ -48,6 +48,11 @@ def test_a_type_that_the_data_never_labels_is_left_out():
     assert types["PII"]["precision"]["value"] == 1
 
 
+def test_spans_that_need_no_mask_are_entities_all_the_same():
+    gold = [Document("a", TEXT, (Annotation(15, 20, "LOC", identifier="NO_MASK"),))]
+    assert Scorer(gold, SURVEY).figures([spans(("Leeds", "GPE"))], ["GPE"])["types"]["GPE"]["f1"]["value"] == 1
+
+
 def test_the_datas_own_labels_as_types():
     scheme = Scheme.load(["none"], GOLD)
     assert sorted(scheme.types) == ["CODE", "LOCATION", "ORG", "PERSON"]

@@ -14,7 +14,7 @@ SYSTEMS = {
     "presidio": "presidio:en_core_web_sm",
     "missing": "presidio:en_core_web_xl",
     "before": "pretrained-spacy:en_core_web_sm",
-    "after": "spacy:en_core_web_sm,epochs=8",
+    "after": "spacy:en_core_web_sm,epochs=4",
 }
 
 

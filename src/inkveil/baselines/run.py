@@ -48,7 +48,8 @@ def compare_systems(
     labels = [label for label in ALL_LABELS if scheme.type_of(label) in scorer.types]
     characters = sum(len(document.text) for document in split.test)
 
-    entries, predictions = {}, {}
+    entries: dict[str, dict[str, Any]] = {}
+    predictions = {}
     for spec in specs:
         cached = None if options.fresh else cache.read(spec, labels)
         outcome = cached or _run(spec, split, labels, cache, options, report)
@@ -71,7 +72,7 @@ def compare_systems(
         "data": split.name,
         "training": _amounts(split.training) | {"repeated_in_test": split.repeated},
         "test": _amounts(split.test),
-        "types": [*scorer.types, ANY_TYPE],
+        "types": list(dict.fromkeys([*scorer.types, ANY_TYPE])),
         "against": against,
         "settings": {"seed": options.seed, "threads": options.threads, "resamples": options.resamples},
         "systems": list(entries.values()),

@@ -7,6 +7,7 @@ from inkveil.errors import InputError
 from inkveil.evaluate import Annotation, Document
 from inkveil.evaluate.document import UNTYPED
 from inkveil.evaluate.label_maps import KEEP_LABELS, MapChoice, load_maps
+from inkveil.labels import OUTSIDE
 from inkveil.train.aliases import output_label
 
 
@@ -42,8 +43,14 @@ class Scheme:
         return [name for name in self.types if name in reached]
 
     def gold(self, document: Document) -> Document:
-        """Spans of other labels stay, so that masking one is not counted as excess."""
-        spans = (replace(one, label=self.type_of(one.label, document.source) or "O") for one in document.spans)
+        """Spans of other labels stay, so that masking one is not counted as excess.
+
+        TAB's NO_MASK is dropped: the systems are trained on every span, so they are scored on every span.
+        """
+        spans = (
+            Annotation(one.start, one.end, self.type_of(one.label, document.source) or OUTSIDE)
+            for one in document.spans
+        )
         return replace(document, spans=tuple(spans))
 
     def predicted(self, spans: Iterable[Annotation]) -> list[Annotation]:

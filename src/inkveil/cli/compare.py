@@ -56,7 +56,7 @@ def compare(
     ] = None,
     labels: Annotated[
         list[str] | None,
-        typer.Option("--label", metavar="OLD=NEW", help="Rename a label; OLD=O drops it.", rich_help_panel=_DATA),
+        typer.Option("--label", metavar="THEIRS=OURS", help="Rename a label; =O drops it.", rich_help_panel=_DATA),
     ] = None,
     seed: Annotated[int, typer.Option(min=0, help="For the split and for training.", rich_help_panel=_RUN)] = 1,
     threads: Annotated[int, typer.Option(min=1, help="Threads for each system.", rich_help_panel=_RUN)] = 1,
@@ -104,9 +104,9 @@ def compare(
 
 
 def _renames(given: list[str]) -> dict[str, str]:
-    pairs = [pair.partition("=") for pair in given]
+    pairs = [pair.rpartition("=") for pair in given]
     if not all(old and new for old, _, new in pairs):
-        raise InputError("--label takes OLD=NEW, such as PER=PERSON or MISC=O")
+        raise InputError("--label takes THEIRS=OURS, such as PER=PERSON or MISC=O")
     return {old: new for old, _, new in pairs}
 
 

@@ -34,7 +34,7 @@ def train(folder, *embeddings, epochs, **more):
 @pytest.fixture(scope="module")
 def trained(tmp_path_factory):
     folder = tmp_path_factory.mktemp("flair") / "model"
-    train(folder, "spacy:en_core_web_md", "characters", epochs=8)
+    train(folder, "spacy:en_core_web_md", "characters", epochs=3)
     return folder
 
 

@@ -20,7 +20,7 @@ TEXT = "The budget of project Osprey went to Mira Holt."
 def resumed(tmp_path_factory):
     """A blank pipeline whose training was interrupted after its second round."""
     folder, rounds = tmp_path_factory.mktemp("spacy") / "model", []
-    settings = Settings(kind="spacy", epochs=12, learning_rate=0.005)
+    settings = Settings(kind="spacy", epochs=4)
 
     def report(progress):
         rounds.append(progress.number)

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from inkveil.anonymizer import Anonymizer
 from inkveil.baselines.finders.finder import Finder, folder_size, versions
-from inkveil.detect.tagger.folder import SHIPPED, network_files, open_folder
+from inkveil.detect.tagger.folder import SHIPPED, open_folder
 from inkveil.detect.tagger.trained import RawTagger
-from inkveil.detect.tagger.vocabulary import TABLES, TOKENIZER
 from inkveil.detect.tiers import TIERS
 from inkveil.errors import InputError
 from inkveil.policy import Policy
@@ -20,9 +19,14 @@ def tier(name: str, policy: str | None, labels: Collection[str], threads: int) -
     if not (policy or labels):
         raise InputError("it has none of the labels that are compared")
     anonymizer = Anonymizer(policy=policy or Policy(labels=frozenset(labels)), tier=name, threads=threads)
-    networks = {network_files(network)[0] for group in TIERS[name] for network in group}
-    size = sum((SHIPPED / file).stat().st_size for file in (*networks, TABLES, TOKENIZER)) if networks else 0
-    return Finder(anonymizer.detect_many, anonymizer.policy.labels, size, {})
+    return Finder(anonymizer.detect_many, anonymizer.policy.labels, _size(name), {})
+
+
+def _size(tier: str) -> int:
+    """Of the tier's networks, and the vocabulary that all share."""
+    used = {f"{network}.onnx" for group in TIERS[tier] for network in group}
+    files = (file for file in SHIPPED.iterdir() if file.name in used or file.suffix != ".onnx")
+    return sum(file.stat().st_size for file in files) if used else 0
 
 
 def model(path: str, threads: int) -> Finder:

@@ -18,4 +18,16 @@ def spacy(pipeline: str) -> Finder:
 def flair(name: str, threads: int) -> Finder:
     model = import_flair(threads, "cpu").models.SequenceTagger.load(name)
     labels = set(map(label_of, model.label_dictionary.get_items())) - {"O", "<unk>", "<START>", "<STOP>"}
-    return Finder(FlairTagger(model).entities_many, labels, weights_size(model), versions("flair"))
+    return Finder(FlairTagger(model, _flairs_words).entities_many, labels, weights_size(model), versions("flair"))
+
+
+def _flairs_words(text: str) -> list[tuple[int, int]]:
+    """The words that Flair's published models are used with. Its own offsets shift where it drops a character."""
+    from flair.tokenization import SegtokTokenizer
+
+    bounds, end = [], 0
+    for word in SegtokTokenizer().tokenize(text):
+        if word and (start := text.find(word, end)) >= 0:
+            end = start + len(word)
+            bounds.append((start, end))
+    return bounds

@@ -2,11 +2,11 @@
 
 import logging
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from types import ModuleType
 from typing import Any
 
-from inkveil.detect.tagger.bio import entities_of, word_bounds, words_at
+from inkveil.detect.tagger.bio import Bounds, entities_of, word_bounds, words_at
 from inkveil.detect.tagger.folder import ModelFolder
 from inkveil.detect.tagger.windows import windows
 from inkveil.errors import ModelError
@@ -19,6 +19,8 @@ WINDOW, _MARGIN = 128, 12  # in words
 _BATCH_WORDS = 1_000
 _TEXTS_AT_ONCE = 512
 _PREDICTED = "predicted"
+
+Tokenize = Callable[[str], Bounds]
 
 
 def import_flair(threads: int | None, device: str | None = None) -> ModuleType:
@@ -53,10 +55,10 @@ def batches(sentences: Sequence[Any], words: int = _BATCH_WORDS) -> Iterator[lis
 class Reading:
     """A text as Flair's sentences: overlapping windows of its words."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, tokenize: Tokenize = word_bounds) -> None:
         from flair.data import Sentence
 
-        self._bounds = word_bounds(text)
+        self._bounds = tokenize(text)
         words = words_at(text, self._bounds)
         self._windows = windows(0, len(words), WINDOW, _MARGIN) if words else []
         self.sentences = [Sentence(words[window.start : window.end]) for window in self._windows]
@@ -89,8 +91,8 @@ def predict(model: Any, readings: Sequence[Reading], *, keep_embeddings: bool = 
 class FlairTagger:
     """Flair's confidences are not probabilities of a label, so every entity has the score 1."""
 
-    def __init__(self, model: Any) -> None:
-        self._model, self._lock = model, threading.Lock()
+    def __init__(self, model: Any, tokenize: Tokenize = word_bounds) -> None:
+        self._model, self._tokenize, self._lock = model, tokenize, threading.Lock()
 
     def tag(self, text: str, labels: frozenset[str], /) -> list[Span]:
         return [span for span in self.entities(text) if span.label in labels]
@@ -102,7 +104,8 @@ class FlairTagger:
         found: list[list[Span]] = []
         with self._lock:
             for first in range(0, len(texts), _TEXTS_AT_ONCE):
-                found += predict(self._model, [Reading(text) for text in texts[first : first + _TEXTS_AT_ONCE]])
+                readings = [Reading(text, self._tokenize) for text in texts[first : first + _TEXTS_AT_ONCE]]
+                found += predict(self._model, readings)
         return found
 
 

@@ -13,7 +13,7 @@ from inkveil.detect.tagger.flair import WEIGHTS, WINDOW, Reading, batches, impor
 from inkveil.span import Span
 from inkveil.train.job import Budget, Job
 from inkveil.train.kinds import flair_stacks
-from inkveil.train.kinds.rounds import train_in_rounds
+from inkveil.train.kinds.rounds import batch_words, train_in_rounds
 from inkveil.train.kinds.tagging import Passage, passages
 
 _EPOCHS, _PATIENCE, _LEARNING_RATE = 30, 3, 3e-3
@@ -73,7 +73,8 @@ class _Learner:
         chance = random.Random(f"{self._seed} {number}")
         torch.manual_seed(chance.getrandbits(32))
         self._optimizer.param_groups[0]["lr"] = self._learning_rate * _DECAY ** (number - 1)
-        planned = list(batches(chance.sample(self._training, len(self._training)), _BATCH_WORDS))
+        size = batch_words(sum(map(len, self._training)), _BATCH_WORDS)
+        planned = list(batches(chance.sample(self._training, len(self._training)), size))
         chance.shuffle(planned)
         self.model.train()
         total, words = 0.0, 0

@@ -16,6 +16,7 @@ from inkveil.train.job import Budget, Job, Progress
 from inkveil.train.kinds.tagging import Passage, tags_of, whole
 
 _STATE = "rounds.json"
+_LEAST_STEPS = 25
 
 
 class Learner(Protocol):
@@ -55,6 +56,11 @@ def train_in_rounds(job: Job, learner: Learner, rounds: int, patience: int) -> d
         job.report(Progress(state.done, rounds, loss=loss, validation_f1=f1))
     learner.restore(job.work / f"round-{state.best}")
     return {"run": state.done, "kept": state.best}
+
+
+def batch_words(words: int, most: int) -> int:
+    """Little data gets small batches: with two steps a round, training would stop before a new label is learnt."""
+    return max(min(most, words // _LEAST_STEPS), 1)
 
 
 def word_f1(gold: Sequence[Passage], found: Sequence[Sequence[Span]]) -> float:

@@ -8,7 +8,8 @@ from typing import Any
 
 import spacy
 from spacy.training import Example
-from spacy.util import filter_spans, fix_random_seed
+from spacy.util import filter_spans
+from thinc.util import fix_random_seed
 
 from inkveil.detect.tagger.bio import encodable, entities_of
 from inkveil.detect.tagger.spacy import OWN_LABELS, PIPELINE, SpacyTagger, open_pipeline
@@ -18,7 +19,7 @@ from inkveil.span import Span
 from inkveil.train.aliases import output_label
 from inkveil.train.data import TrainingData
 from inkveil.train.job import Budget, Job
-from inkveil.train.kinds.rounds import train_in_rounds
+from inkveil.train.kinds.rounds import batch_words, train_in_rounds
 from inkveil.train.kinds.tagging import Passage, passages
 
 _EPOCHS, _PATIENCE, _LEARNING_RATE = 30, 3, 1e-3
@@ -102,8 +103,8 @@ class SpacyLearner:
         fix_random_seed(seed)
         examples = random.Random(seed).sample(self._examples, len(self._examples))
         losses: dict[str, float] = {}
-        words = 0
-        for batch in spacy.training.batchers.minibatch_by_words(examples, size=_BATCH_WORDS):
+        words, size = 0, batch_words(sum(map(len, examples)), _BATCH_WORDS)
+        for batch in spacy.training.batchers.minibatch_by_words(examples, size=size):
             self._nlp.update(batch, drop=_DROPOUT, sgd=self._optimizer, losses=losses)
             words += sum(map(len, batch))
             if budget.is_spent:
