@@ -1,0 +1,31 @@
+"""Draft the spans that a person reviews. Runs in a worker."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from dataclasses import asdict
+from typing import Any
+
+from inkveil.serve.engines import Engines
+from inkveil.span import Span
+
+# A reviewer overlooks what is not marked, so findings that just miss the threshold are shown too.
+_NEAR_MISS = 1 / 3
+
+
+def draft(engines: Engines, texts: list[str], policy: str | None, tier: str | None) -> list[list[dict[str, Any]]]:
+    """For each text, sorted and disjoint: what `detect` finds, and what it nearly finds, marked `suggested`."""
+    anonymizer = engines.anonymizer(policy, tier)
+    threshold = anonymizer.policy.threshold
+    return [with_suggestions(*anonymizer.sweep(text, [threshold, threshold * _NEAR_MISS])) for text in texts]
+
+
+def with_suggestions(found: Sequence[Span], wider: Sequence[Span]) -> list[dict[str, Any]]:
+    ends = [span.end for span in found]
+
+    def is_new(span: Span) -> bool:
+        following = bisect_right(ends, span.start)
+        return following == len(found) or found[following].start >= span.end
+
+    rows = [asdict(span) | {"suggested": False} for span in found]
+    rows += [asdict(span) | {"suggested": True} for span in wider if is_new(span)]
+    return sorted(rows, key=lambda row: row["start"])
