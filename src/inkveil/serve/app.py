@@ -6,6 +6,7 @@ from starlette.exceptions import HTTPException
 from starlette.formparsers import MultiPartParser
 
 from inkveil import __version__
+from inkveil.serve import page
 from inkveil.serve.access import Access
 from inkveil.serve.admission import Admission
 from inkveil.serve.guard import Guard
@@ -28,6 +29,8 @@ def build_app(service: Service, access: Access) -> FastAPI:
         version=__version__,
         openapi_url=None,
         redirect_slashes=False,
+        # Its OpenTelemetry records would hold paths with handles, and the input that failed validation.
+        telemetry={"auto_configure": False, "tracing": False, "metrics": False, "logs": False},
         generate_unique_id_function=lambda route: route.name,
         exception_handlers={RequestValidationError: _invalid, HTTPException: _not_served},
     )
@@ -36,12 +39,7 @@ def build_app(service: Service, access: Access) -> FastAPI:
     app.include_router(presidio.router, include_in_schema=False)
     for router in (texts.router, files.router, about.router):
         app.include_router(router, responses=ERRORS)
-    try:  # TEMPORARY
-        from inkveil.serve.page import router as page
-
-        app.include_router(page, include_in_schema=False)
-    except ImportError:
-        pass
+    app.include_router(page.router, include_in_schema=False)
 
     admission = Admission(service.settings)
     app.add_middleware(Guard, access, admission, service.metrics)

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from inkveil.serve.presidio.entities import ENTITIES
 from inkveil.serve.presidio.hits import Hit, disjoint
-from inkveil.serve.presidio.patterns import Clock, Expression
+from inkveil.serve.presidio.patterns import Budget, Expression
 from inkveil.serve.refusals import Refusal
 
 pytestmark = pytest.mark.heavy
@@ -151,6 +151,7 @@ def pattern(source):
         ({"entities": ["PERSON", "DE_PLZ"]}, 500, "DE_PLZ is not in /supportedentities"),
         ({"entities": ["PERSON", "ZIP"], "ad_hoc_recognizers": [ZIP], "language": "de"}, 500, "entities[1]"),
         (pattern("(a"), 500, "pattern 1 of ad-hoc recognizer 1 is not a valid regular expression at position 2"),
+        (pattern(".") | {"text": "a" * 100_001}, 500, "beyond 100,000 matches"),
         (pattern("((a{1000}){1000}){1000}"), 500, "too large to run"),
         ({"ad_hoc_recognizers": [{"supported_entity": "X"}]}, 500, "needs patterns or a deny_list"),
         ({"ad_hoc_recognizers": [ZIP | {"colour": 1}]}, 400, "unknown key"),
@@ -165,10 +166,8 @@ def test_errors(server, change, status, message):
 
 @pytest.mark.parametrize("seconds", [0.01, -1])
 def test_a_pattern_that_runs_out_of_time_is_an_error(seconds):
-    clock = Clock()
-    clock.left = seconds
     with pytest.raises(Refusal, match="did not finish"):
-        Expression(r"(a|aa)+\1$", 26, "it", clock).places_in("a" * 60 + "!")
+        Expression(r"(a|aa)+\1$", 26, "it", Budget(seconds)).places_in("a" * 60 + "!")
 
 
 @given(st.lists(st.tuples(st.integers(0, 20), st.integers(1, 8), st.sampled_from([0.1, 0.5, 1]), st.integers(0, 1))))

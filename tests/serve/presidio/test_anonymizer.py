@@ -21,8 +21,15 @@ def test_items_describe_the_output_from_last_to_first(server):
     assert anonymize(server, "Ann Lee lives in Rome", *spans).json() == {
         "text": "<PERSON> lives in <LOCATION>",
         "items": [
-            {"start": 18, "end": 28, "entity_type": "LOCATION", "text": "<LOCATION>", "operator": "replace"},
-            {"start": 0, "end": 8, "entity_type": "PERSON", "text": "<PERSON>", "operator": "replace"},
+            {
+                "start": 18,
+                "end": 28,
+                "entity_type": "LOCATION",
+                "text": "<LOCATION>",
+                "operator": "replace",
+                "score": 0.5,
+            },
+            {"start": 0, "end": 8, "entity_type": "PERSON", "text": "<PERSON>", "operator": "replace", "score": 0.5},
         ],
     }
 

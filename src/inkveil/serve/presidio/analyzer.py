@@ -8,7 +8,7 @@ from inkveil.serve.engines import Engines
 from inkveil.serve.presidio.entities import UNSUPPORTED, Naming, supported
 from inkveil.serve.presidio.fields import Fields
 from inkveil.serve.presidio.hits import Hit, disjoint
-from inkveil.serve.presidio.patterns import USUAL_FLAGS, Clock, Expression
+from inkveil.serve.presidio.patterns import USUAL_FLAGS, Budget, Expression
 from inkveil.serve.presidio.recognizers import Recognizer
 from inkveil.serve.refusals import Refusal, check_batch
 from inkveil.serve.work.wire import as_json
@@ -30,11 +30,11 @@ def analyze(engines: Engines, body: bytes) -> bytes:
     language = request.get("language", str, "")
     check_language(language)
     threshold, explained = request.get("score_threshold", float, 0), request.get("return_decision_process", bool, False)
-    clock = Clock()
-    is_allowed = _allow_list(request, clock)
+    budget = Budget()
+    is_allowed = _allow_list(request, budget)
 
     results = []
-    for text, hits in zip(texts, _hits(engines, request, texts, language, clock), strict=True):
+    for text, hits in zip(texts, _hits(engines, request, texts, language, budget), strict=True):
         reported = (hit for hit in hits if hit.score >= threshold and not is_allowed(text[hit.start : hit.end]))
         results.append([hit.content(explained=explained) for hit in disjoint(reported)])
     return as_json(results if isinstance(given, list) else results[0])
@@ -45,7 +45,7 @@ def check_language(language: str) -> None:
         raise Refusal(500, _NOT_SERVED if language else "No language provided")
 
 
-def _hits(engines: Engines, request: Fields, texts: Sequence[str], language: str, clock: Clock) -> list[list[Hit]]:
+def _hits(engines: Engines, request: Fields, texts: Sequence[str], language: str, budget: Budget) -> list[list[Hit]]:
     names = request.strings("entities")
     given = [Recognizer(fields, number) for number, fields in enumerate(request.objects("ad_hoc_recognizers"), 1)]
     ad_hoc = [each for each in given if each.language == language and (not names or each.entity in names)]
@@ -55,7 +55,7 @@ def _hits(engines: Engines, request: Fields, texts: Sequence[str], language: str
     hits: list[list[Hit]] = [[] for _ in texts]
     context = [word.lower() for word in request.strings("context")]
     for recognizer in ad_hoc:
-        for index, hit in recognizer.hits(texts, context, clock):
+        for index, hit in recognizer.hits(texts, context, budget):
             hits[index].append(hit)
     for text, own in zip(texts, hits, strict=True):
         own += (_hit(span, name) for span in _spans(engines, naming, text) if (name := naming.name_of(span)))
@@ -90,13 +90,13 @@ def _hit(span: Span, name: str) -> Hit:
     return Hit(span.start, span.end, name, score if by_rule else max(score, _LEAST_MODEL_SCORE), 0, explanation)
 
 
-def _allow_list(request: Fields, clock: Clock) -> Callable[[str], bool]:
+def _allow_list(request: Fields, budget: Budget) -> Callable[[str], bool]:
     # An empty expression would match everything, and so switch masking off.
     entries = [entry for entry in request.strings("allow_list") if entry]
     match = request.get("allow_list_match", str, "exact")
     if entries and match == "regex":
         return Expression(
-            "|".join(entries), request.get("regex_flags", int, USUAL_FLAGS), "allow_list", clock
+            "|".join(entries), request.get("regex_flags", int, USUAL_FLAGS), "allow_list", budget
         ).occurs_in
     if entries and match != "exact":
         raise Refusal(500, "allow_list_match must be 'exact' or 'regex'")

@@ -1,5 +1,6 @@
 """/anonymize and /deanonymize."""
 
+import math
 import re
 from collections.abc import Mapping, Sequence
 from operator import attrgetter
@@ -14,6 +15,7 @@ from inkveil.serve.work.wire import as_json
 _LIKE_AN_OPERATOR = re.compile(r"[a-z_]{1,24}")
 # Overlapping spans and long replacements can make the work far larger than the request.
 _MOST_GROWTH = 16
+_NO_SCORE = -math.inf
 
 
 def anonymize(engines: Engines, body: bytes) -> bytes:
@@ -32,7 +34,7 @@ def anonymize(engines: Engines, body: bytes) -> bytes:
 def deanonymize(engines: Engines, body: bytes) -> bytes:
     request = _request(body)
     text = request.get("text", str, "")
-    items = [_item(each, text, 0) for each in request.objects("anonymizer_results")]
+    items = [_item(each, text, each.get("score", float, _NO_SCORE)) for each in request.objects("anonymizer_results")]
     return _operated(engines, text, items, _chosen(request, "deanonymizers"), DEANONYMIZERS)
 
 
@@ -65,7 +67,7 @@ def _operated(
     pieces, written = [], []
     reached, behind = len(text), 0
     room = _MOST_GROWTH * engines.settings.limits.body_bytes
-    for start, end, entity, *_ in sorted(items, key=attrgetter("start"), reverse=True):
+    for start, end, entity, score, _ in sorted(items, key=attrgetter("start"), reverse=True):
         if not (parameters := chosen.get(entity) or chosen.get("DEFAULT")):
             raise Refusal(500, "Internal server error")
         if (name := parameters.content["type"]) not in operators:
@@ -75,16 +77,8 @@ def _operated(
             raise Refusal(413, "the result would be too large")
         pieces += (after := text[end:reached], new)
         reached, behind = start, behind + len(after) + len(new)
-        written.append((behind, entity, new, name))
+        rest = {"entity_type": entity, "text": new, "operator": name, "score": None if score == _NO_SCORE else score}
+        written.append((behind, behind - len(new), rest))
     output = text[:reached] + "".join(reversed(pieces))
-    listed = [
-        {
-            "start": (at := len(output) - behind),
-            "end": at + len(new),
-            "entity_type": entity,
-            "text": new,
-            "operator": name,
-        }
-        for behind, entity, new, name in written
-    ]
+    listed = [{"start": len(output) - first, "end": len(output) - last, **rest} for first, last, rest in written]
     return as_json({"text": output, "items": listed})

@@ -28,14 +28,13 @@ def _merged_by_type(items: Sequence[Item]) -> list[Item]:
     merged: list[Item] = []
     latest: dict[str, int] = {}
     for item in items:
-        if item.start < item.end:
-            index = latest.get(item.entity)
-            if index is not None and item.start < (open_one := merged[index]).end:
-                end, score = max(open_one.end, item.end), max(open_one.score, item.score)
-                merged[index] = item._replace(start=open_one.start, end=end, score=score)
-                continue
+        index = latest.get(item.entity)
+        if index is not None and item.start < min(item.end, (earlier := merged[index]).end):
+            end, score = max(earlier.end, item.end), max(earlier.score, item.score)
+            merged[index] = item._replace(start=earlier.start, end=end, score=score)
+        else:
             latest[item.entity] = len(merged)
-        merged.append(item)
+            merged.append(item)
     return merged
 
 

@@ -109,7 +109,8 @@ class Naming:
             return exact[0]
         if whole := [name for name, entity in related.items() if not entity.subtypes]:
             return span.label if span.label in whole else whole[0]
-        if not self._is_asked:
+        # A label that was trained into a model is found even if it was not asked for.
+        if not self._is_asked or not related:
             return "IP_ADDRESS" if span.label == "IP" else span.label
         if span.validated and span.subtype in _UNMISTAKABLE:
             return None

@@ -1,6 +1,7 @@
 """Read the fields of Presidio's requests. An error names the field, never its value."""
 
 import json
+from math import isfinite
 from typing import Any, NoReturn, TypeVar
 
 from inkveil.serve.refusals import Refusal
@@ -35,8 +36,10 @@ class Fields:
         value: Any = self.content.get(key)
         if value is None:
             self.refuse(f"expected parameter {key}")
-        # NaN is unequal to itself, and would pass no threshold.
-        if type(value) not in ((int, float) if kind is float else (kind,)) or value != value:
+        # NaN would pass no threshold, and JSON has no way to write it or infinity back.
+        if type(value) not in ((int, float) if kind is float else (kind,)) or (
+            type(value) is float and not isfinite(value)
+        ):
             self.refuse(f"{key} must be {_TYPE_NAMES.get(kind, 'an object')}")
         checked: _Value = value
         return checked

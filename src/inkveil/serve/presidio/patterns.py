@@ -2,6 +2,10 @@
 
 import re
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
 from typing import Final
 
 import regex
@@ -9,23 +13,23 @@ import regex
 from inkveil.serve.refusals import Refusal
 
 USUAL_FLAGS: Final = 26
-SECONDS: Final = 5
-_LARGEST_UNROLLED = 1_000_000
+_SECONDS, _MOST_MATCHES, _LARGEST_UNROLLED = 5, 100_000, 1_000_000
 _STRUCTURE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]|\{\s*(\d{1,9})[\d,\s]*\}|.", re.DOTALL)
 
 
-class Clock:
-    """The time that all the patterns of one request share."""
+@dataclass(slots=True)
+class Budget:
+    """What is left for the patterns of one request."""
 
-    def __init__(self) -> None:
-        self.left: float = SECONDS
+    seconds: float = _SECONDS
+    matches: int = _MOST_MATCHES
 
 
 class Expression:
     """`place` says in errors which one is meant."""
 
-    def __init__(self, source: str, flags: int, place: str, clock: Clock) -> None:
-        self._place, self._clock = place, clock
+    def __init__(self, source: str, flags: int, place: str, budget: Budget) -> None:
+        self._place, self._budget = place, budget
         if _unrolled_size(source) > len(source) + _LARGEST_UNROLLED:
             raise Refusal(500, f"{place} has counted repeats that are too large to run")
         try:
@@ -36,20 +40,26 @@ class Expression:
             raise Refusal(500, f"{place} is not a valid regular expression{position}") from None
 
     def places_in(self, text: str) -> list[tuple[int, int]]:
-        return [(start, end) for start, end in self._matches(text) if start < end]
+        with self._timed() as seconds:
+            found = (match.span() for match in self._compiled.finditer(text, timeout=seconds) if match[0])
+            places = list(islice(found, self._budget.matches + 1))
+        self._budget.matches -= len(places)
+        if self._budget.matches < 0:
+            raise Refusal(500, f"{self._place} takes the request beyond {_MOST_MATCHES:,} matches")
+        return places
 
     def occurs_in(self, text: str) -> bool:
-        return bool(self._matches(text))
+        with self._timed() as seconds:
+            return self._compiled.search(text, timeout=seconds) is not None
 
-    def _matches(self, text: str) -> list[tuple[int, int]]:
+    @contextmanager
+    def _timed(self) -> Iterator[float]:
         began = time.process_time()
         try:
-            # A time-out below zero would mean that there is none.
-            places = [match.span() for match in self._compiled.finditer(text, timeout=max(self._clock.left, 0))]
+            yield max(self._budget.seconds, 0)  # a time-out below zero would mean that there is none
         except TimeoutError:
-            raise Refusal(500, f"{self._place} did not finish within {SECONDS} seconds") from None
-        self._clock.left -= time.process_time() - began
-        return places
+            raise Refusal(500, f"{self._place} did not finish within {_SECONDS} seconds") from None
+        self._budget.seconds -= time.process_time() - began
 
 
 def _unrolled_size(source: str) -> int:

@@ -8,7 +8,7 @@ import regex
 
 from inkveil.serve.presidio.fields import Fields
 from inkveil.serve.presidio.hits import Hit
-from inkveil.serve.presidio.patterns import USUAL_FLAGS, Clock, Expression
+from inkveil.serve.presidio.patterns import USUAL_FLAGS, Budget, Expression
 from inkveil.serve.refusals import Refusal
 
 _KEYS = frozenset(
@@ -17,6 +17,8 @@ _KEYS = frozenset(
 )
 _CONTEXT_GAIN, _LEAST_WITH_CONTEXT = 0.35, 0.4
 _CONTEXT_WORDS, _CONTEXT_REACH, _LONGEST_FILLER = 5, 200, 3
+# Each hit repeats the names and the pattern.
+_LONGEST_REPEATED = 500
 _WORD = re.compile(r"\w+")
 
 
@@ -50,14 +52,17 @@ class Recognizer:
             self._patterns.append(_Pattern("deny_list", rf"(?<!\w)(?:{literals})(?!\w)", score))
         if not self._patterns:
             raise Refusal(500, f"{place} needs patterns or a deny_list")
+        names = (self.entity, self._name, *self._context, *(pattern.name for pattern in self._patterns))
+        if max(map(len, names)) > _LONGEST_REPEATED:
+            raise Refusal(500, f"{place} has a name or context word of more than {_LONGEST_REPEATED} characters")
         if not all(0 <= pattern.score <= 1 for pattern in self._patterns):
             raise Refusal(500, f"{place} has a score outside 0 to 1")
 
-    def hits(self, texts: Sequence[str], context: Sequence[str], clock: Clock) -> Iterator[tuple[int, Hit]]:
+    def hits(self, texts: Sequence[str], context: Sequence[str], budget: Budget) -> Iterator[tuple[int, Hit]]:
         """Each hit beside the index of its text. `context` holds the request's own context words, in lower case."""
         given = self._supporting(context)
         for number, pattern in enumerate(self._patterns, 1):
-            expression = Expression(pattern.source, self._flags, f"pattern {number} of {self._place}", clock)
+            expression = Expression(pattern.source, self._flags, f"pattern {number} of {self._place}", budget)
             for index, text in enumerate(texts):
                 for start, end in expression.places_in(text):
                     word = given or (self._supporting(_words_before(text, start, end)) if self._context else "")
@@ -73,7 +78,7 @@ class Recognizer:
         explanation = {
             "recognizer": self._name,
             "pattern_name": pattern.name,
-            "pattern": pattern.source,
+            "pattern": pattern.source[:_LONGEST_REPEATED],
             "original_score": pattern.score,
             "textual_explanation": "it matches a pattern of the request",
             "score_context_improvement": score - pattern.score,

@@ -28,7 +28,7 @@ async def deanonymize(request: Request) -> Response:
     return reply(await run(request, anonymizer.deanonymize, await request.body()))
 
 
-@router.get("/health")
+@router.api_route("/health", methods=["GET", "HEAD"])
 async def health(request: Request) -> Response:
     await check_health(request)
     return PlainTextResponse("Presidio Analyzer service is up")

@@ -58,7 +58,7 @@ class Worker:
         try:
             async with asyncio.timeout(seconds):
                 size = int.from_bytes(await process.stdout.readexactly(HEADER_BYTES))
-                content = await process.stdout.readexactly(size)
+            content = await process.stdout.readexactly(size)
         except BaseException as error:
             # Its late reply would otherwise go to the next request.
             await self._kill()
