@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Mapping
 from dataclasses import replace
 
-from inkveil.detect.rules.page import CUED
+from inkveil.detect.rules.page import CUED, fold, folded
 from inkveil.labels import IDENTIFIER_LABELS
 from inkveil.span import Span
 
@@ -25,7 +25,7 @@ class ExactValues:
         self._starts, self._ends = [span.start for span in self._spans], [span.end for span in self._spans]
 
     def trim(self, span: Span, hints: Mapping[int, float]) -> Span | None:
-        """What is left of `span`, or nothing if one rule's span holds all of that already."""
+        """What is left of `span`, or nothing if the rules' spans hold all of that already."""
         first, last = bisect_right(self._ends, span.start), bisect_left(self._starts, span.end) - 1
         if first > last or span.label not in IDENTIFIER_LABELS:
             return span
@@ -41,9 +41,15 @@ class ExactValues:
             or (text[high] == " " and _is_prose(text, high, end, self._spans[last], hints))
         ):
             end = high
-        if first == last and low <= start and end <= high:
+        if low <= start and end <= high and all(map(self._is_listed, range(first, last))):
             return None
         return span if (start, end) == (span.start, span.end) else replace(span, start=start, end=end)
+
+    def _is_listed(self, index: int) -> bool:
+        """Whether this value and the next are two whole ones, with at most a word like "and" between them."""
+        pair = self._spans[index : index + 2]
+        between = fold(self._text[pair[0].end : pair[1].start])
+        return all(span.validated for span in pair) and (not between or between in folded("cues", "conjunctions"))
 
 
 def _is_prose(text: str, start: int, end: int, value: Span, hints: Mapping[int, float]) -> bool:
