@@ -64,3 +64,9 @@ def test_a_check_reads_a_template_as_text(cli, write):
     assert cli("detect", "a.json").exit_code == 2
     result = cli("detect", "a.json", "--check")
     assert (result.exit_code, "searched as plain text" in result.stderr) == (1, True)
+
+
+def test_a_name_that_repeats_a_masked_surname_is_reported(cli, write):
+    write({"in/leave oduya.csv": "Surname,Days\nOduya,3\n", "in/other.csv": "Surname,Days\nOduya,3\n"})
+    warnings = cli("mask", "in", "-o", "out", "--tier", "rules").stderr
+    assert ("leave oduya.csv: its name repeats" in warnings, "other.csv" in warnings) == (True, False)

@@ -27,11 +27,14 @@ def text(source, *arguments, **options):
     [
         ("Nachname", "Winter", "PERSON"),
         ("surname", "long", "PERSON"),
+        ("Surname", "Long (née Winter)", "PERSON"),
+        ("Surname", "Long\xa0/ Winter*", "PERSON"),
         ("Prénom", "Aimée", "PERSON"),
         ("Cognome", "De Luca", "PERSON"),
         ("APELLIDO1", "PEÑA", "PERSON"),
         ("Sachbearbeiter", "Okafor", "PERSON"),
         ("Kundennr.", "00042", "PERSONAL_ID"),
+        ("Pers.-Nr.", "1001", "PERSONAL_ID"),
         ("Teléfono", "612345678", "PHONE"),
         ("date_of_birth", "1980-02-03", "BIRTH_DATE"),
         ("Età", "51", "AGE"),
@@ -145,3 +148,65 @@ NUMBERED = Anonymizer(tier="rules", operator="numbered")
 @given(st.text('ab1,;\t"\r\n é'))
 def test_a_file_with_nothing_personal_comes_back_the_same(source):
     assert text(source) == source
+
+
+def test_a_first_row_of_values_is_no_header():
+    rows = [
+        "Maria,Schmidt,Customer",
+        "Peter,Müller,Lead",
+        "Xhevat,Oduya,Customer",
+        "Julia,Weber,Lead",
+        "Laura,Meyer,Lead",
+    ]
+    assert text("\n".join(rows)) == "\n".join(f"[PERSON],[PERSON],{row.split(',')[2]}" for row in rows)
+
+
+def test_a_column_can_be_named_by_its_number():
+    source = "zz,a@example.org,1\nyy,b@example.org,2\n"
+    assert text(source, columns={"1": "PERSON"}, keep_columns=["2"]) == source.replace("zz", "[PERSON]").replace(
+        "yy", "[PERSON]"
+    )
+
+
+def test_values_that_end_like_headings_start_no_new_table():
+    source = "Employee,Dept,Area\nOduya,Finance Department,North Region\nQuist,Driver,Phone\n"
+    assert text(source) == source.replace("Oduya", "[PERSON]").replace("Quist", "[PERSON]")
+
+
+def test_a_repeated_header_stays():
+    rows = "Surname,Qty\n" + "Quist,1\n" * 70
+    assert text(rows * 2) == rows.replace("Quist", "[PERSON]") * 2
+
+
+def test_first_and_last_are_names_only_together():
+    assert text("First,Last\nHope,Long\n") == "First,Last\n[PERSON],[PERSON]\n"
+    assert text("First,Qty\nHope,1\n") == "First,Qty\nHope,1\n"
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "State,Country,Phone Type\nVirginia,Jordan,Mobile\n",
+        "SKU,Name\nA-1,Margherita\n",
+        "Product name,Qty\nBilly Bookcase,1\n",
+        "Owner,Qty\nSales Team,1\n",
+    ],
+)
+def test_places_goods_and_teams_are_no_people(marks, source):
+    eager = Anonymizer(taggers=[marks((r"Virginia|Jordan|Mobile|Margherita|Billy Bookcase|Sales", "PERSON", 0.99))])
+    assert text(source, eager) == source
+
+
+def test_a_surname_is_masked_in_another_block_but_not_as_a_place(monkeypatch):
+    monkeypatch.setattr(stream, "BLOCK", 64)
+    source = "Surname,Note,State\n,ask Oduya,Georgia\n" + ",x,\n" * 100 + "Oduya,,\nGeorgia,,\n"
+    assert text(source) == source.replace("Oduya", "[PERSON]").replace("\nGeorgia", "\n[PERSON]")
+
+
+def test_a_quote_escaped_by_a_backslash_shifts_no_column():
+    source = 'Note,Surname\n"said \\"hi\\", to a@example.org",Winter\n'
+    assert text(source) == source.replace("a@example.org", "[EMAIL]").replace("Winter", "[PERSON]")
+
+
+def test_one_column_is_not_split_at_its_commas():
+    assert text("Full name\nWinter, Hope\nLong, Ben\n") == "Full name\n[PERSON]\n[PERSON]\n"

@@ -75,7 +75,9 @@ def test_places_name_the_record_and_path_but_no_person():
     [
         ('{"a": 1}\n{"a": "Winter', "line 2: .*not closed"),
         ('{"a": [1, 2}', "line 1: .*expected a comma"),
-        ('{"a": 1,}', "expected a key"),
+        ('{"a": 1,}', "expected a key after the last comma"),
+        ("// note\n{}", "line 1: .*holds a comment"),
+        ("```json\n{}\n```", "holds a code fence"),
         ('{"a": 1', "ends too early"),
         ('{"a": "\\x"}', "wrong escape"),
         ("[" * 1001, "nested more than 1,000 deep"),
@@ -118,3 +120,40 @@ def test_a_damaged_file_is_refused_or_is_still_json(value, at, sign):
             json.loads(source)
     else:
         assert output == source
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        '{"surname": {"0": "Winter"}, "colour": {"0": "Red"}}',
+        '{"columns": ["colour", "surname"], "data": [["Red", "Winter"]]}',
+        '{"values": [["Farbe", "Nachname"], ["Red", "Winter"]]}',
+        '["colour", "surname"]\n["Red", "Winter"]\n',
+        '[{"value": "Winter", "name": "surname"}, {"key": "Nachname", "type": "text", "value": "Winter"}]',
+    ],
+)
+def test_the_cue_need_not_be_the_key(source):
+    assert masked(source) == source.replace("Winter", "[PERSON]")
+
+
+def test_what_only_describes_a_value_stays():
+    source = '{"phone": {"added": "2024-01-02", "type": "Mobile"}, "max_age": 60, "created_ms": 1704189600123}'
+    assert masked(source) == source
+
+
+def test_a_birth_date_in_parts_is_masked():
+    assert masked('{"dob": {"month": 2, "day": 30}}') == '{"dob": {"month": "[BIRTH_DATE]", "day": "[BIRTH_DATE]"}}'
+
+
+def test_a_surname_that_is_also_a_word_is_masked_as_a_whole_key_only():
+    source = '{"surname": "Baker", "hours": {"Baker": 3}, "note": "Baker wanted"}'
+    assert masked(source) == source.replace('"Baker"', '"[PERSON]"')
+
+
+def test_a_surname_that_is_masked_elsewhere_is_masked_as_a_key_and_in_places():
+    source = '{"hours": {"Oduya": {"mail": "a@example.org"}}, "surname": "Oduya"}'
+    assert "Oduya" not in masked(source)
+    found = []
+    jobs.detect(RULES, io.BytesIO(source.encode()), "a.json", FileOptions(), found.append)
+    assert len(found) == 3
+    assert "Oduya" not in repr(found)

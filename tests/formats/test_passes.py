@@ -127,3 +127,26 @@ def test_changing_pieces_is_changing_their_text(pieces, cuts):
     edges = sorted(cut for cut in cuts if cut <= len(text))
     changes = [Change(start, end, f"<{start}>") for start, end in zip(edges[::2], edges[1::2], strict=False)]
     assert "".join(distributed(pieces, changes)) == applied(text, changes)
+
+
+def test_a_name_in_two_columns_gets_the_fake_of_the_full_name(tmp_path):
+    anonymizer = Anonymizer(tier="rules", operator="fake", key="a key for tests")
+    (tmp_path / "a.csv").write_text("Vorname,Nachname\nAnna,Roth\n")
+    (tmp_path / "b.html").write_text("Name: Anna Roth")
+    for name in ("a.csv", "b.html"):
+        mask_file(anonymizer, tmp_path / name, tmp_path / name)
+    first, last = (tmp_path / "a.csv").read_text().splitlines()[1].split(",")
+    assert (tmp_path / "b.html").read_text() == f"Name: {first} {last}" != "Name: Anna Roth"
+
+
+def test_a_firm_as_the_author_stays_in_the_text(tmp_path):
+    source = '<meta name="author" content="Brightwell Foods Ltd"><p>Thank you for buying at Brightwell Foods Ltd.'
+    (tmp_path / "a.html").write_text(source)
+    assert mask_file(RULES, tmp_path / "a.html", tmp_path / "b.html").values == 0
+
+
+def test_a_place_that_is_taken_for_a_name_goes_if_the_policy_hides_places(tmp_path, marks):
+    (tmp_path / "a.csv").write_text("State,Qty\nVirginia,1\n")
+    for policy, count in (("default", 0), ("strict", 1)):
+        anonymizer = Anonymizer(policy, taggers=[marks(("Virginia", "PERSON", 0.9))])
+        assert len(detect_file(anonymizer, tmp_path / "a.csv")) == count

@@ -16,14 +16,17 @@ _ENDING = re.compile(r"\.[A-Za-z][A-Za-z0-9]{0,7}\Z")
 _MOST_BYTES = 240
 
 
-def report(selection: Selection, anonymizer: Anonymizer, *, remedy: str) -> None:
-    found, told = _find(selection, anonymizer), set()
+def report(selection: Selection, anonymizer: Anonymizer, *, remedy: str) -> set[PurePath]:
+    """Warn of each, and give their paths."""
+    found = _find(selection, anonymizer)
+    told: set[PurePath] = set()
     for source in selection.sources:
         for path in (*reversed(source.relative.parents), source.relative):
             if path not in told and (spans := found.get(_parts(path.name)[0])):
                 told.add(path)
                 labels = ", ".join(sorted({span.label for span in spans}))
                 say(f"warning: the name of {path} holds personal data ({labels}). {remedy}")
+    return told
 
 
 def masked(selection: Selection, anonymizer: Anonymizer) -> Selection:

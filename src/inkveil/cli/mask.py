@@ -1,5 +1,6 @@
 """`inkveil mask`: replace personal data."""
 
+from pathlib import PurePath
 from typing import Annotated, BinaryIO
 
 import typer
@@ -60,11 +61,12 @@ def mask(
         vault=vault,
         scope=scope,
     )
+    reported: set[PurePath] = set()
     if mask_names:
         selection = file_names.masked(selection, anonymizer)
         rewriting = Rewriting(selection, output=output, in_place=in_place, options=reading)
     elif rewriting.makes_folders or in_place:
-        file_names.report(selection, anonymizer, remedy="--mask-names masks it" if output else "Rename it")
+        reported = file_names.report(selection, anonymizer, remedy="--mask-names masks it" if output else "Rename it")
 
     def change(job: Job, draft: BinaryIO) -> int | None:
         if job.kind == "text":
@@ -75,7 +77,12 @@ def mask(
             return len(result.spans)
         from inkveil.formats import jobs
 
-        outcome = jobs.mask(anonymizer, job.data, draft, job.name, job.settled_options, lang, job.advance_share)
+        # A lone surname in a file's name shows only once the content is known.
+        path = job.source.relative
+        new_name = path.stem if (rewriting.makes_folders or in_place) and path not in reported else ""
+        outcome = jobs.mask(
+            anonymizer, job.data, draft, job.name, job.settled_options, lang, job.advance_share, new_name=new_name
+        )
         job.tell(outcome.notes)
         return None if outcome.dropped else outcome.values
 

@@ -51,9 +51,11 @@ class _Mapper(NamedTuple):
             storage = self.array(node._replace(array=array.storage))
             return pa.ExtensionArray.from_storage(kind, storage) if storage.type == kind.storage_type else storage
         if pa.types.is_dictionary(kind):
-            # Encoding anew also drops the entries that no row uses.
-            encoded = self.array(node._replace(array=array.dictionary_decode())).dictionary_encode()
-            return encoded.cast(pa.dictionary(kind.index_type, encoded.type.value_type, kind.ordered))
+            # Encoding anew drops the entries that no row uses. The others keep their order, which may be a ranking.
+            values = self.array(node._replace(array=array.dictionary_decode()))
+            entries = values.take(pc.sort_indices(array.indices)).drop_null().unique()
+            indices = pc.index_in(values, entries).cast(kind.index_type)
+            return pa.DictionaryArray.from_arrays(indices, entries, ordered=kind.ordered)
         if pa.types.is_struct(kind):
             children = [
                 self.array(Leaf(child, (*node.path, field.name), node.rows))

@@ -10,6 +10,9 @@ from inkveil.formats.headings import is_personal, kind_of
 MISFIT: Final = object()
 _WHOLE = re.compile(r"-?(?:0|[1-9][0-9]{0,17})")
 _SHORTEST_UNCUED = 10**8
+_SIZES_OF_KEYS = (16, 20, 32)
+_CONTROL_OR_STRAY = re.compile("[\x00-\x1f\ufffd]")
+_WORDS = re.compile(rb"\A(?:[ -~\xc0-\xff]++\0*+|(?:[ -~\xc0-\xff]\0)++\0*+)\Z")
 
 
 def text_of(value: object, cue: str, label: str | None) -> str:
@@ -26,6 +29,13 @@ def text_of(value: object, cue: str, label: str | None) -> str:
     if isinstance(value, int | float | decimal.Decimal) and not is_cued:
         return str(value) if isinstance(value, int) and abs(value) >= _SHORTEST_UNCUED else ""
     return str(value)
+
+
+def is_key(value: bytes, cue: str, label: str | None) -> bool:
+    """Whether the bytes are a UUID or a digest, which is no file, in a column that says nothing personal."""
+    if len(value) not in _SIZES_OF_KEYS or label or is_personal(kind_of(cue)):
+        return False
+    return _CONTROL_OR_STRAY.search(value.decode(errors="replace")) is not None and not _WORDS.search(value)
 
 
 def like(old: object, text: str) -> Any:

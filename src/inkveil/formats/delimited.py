@@ -66,7 +66,8 @@ class _Reader:
         sign = new.lstrip()[:1]
         is_new_start = sign != old.lstrip()[:1]
         guard = "'" if is_new_start and sign in _FORMULA_SIGNS and not self._editor.restores else ""
-        if not quoted and (self._separator in new or "\n" in new or "\r" in new or (is_new_start and sign == '"')):
+        breaks = any(each in change.text for change in changes for each in (self._separator, "\n", "\r"))
+        if not quoted and (breaks or (is_new_start and sign == '"')):
             return [Change(start, end, '"' + guard + new.replace('"', '""') + '"')]
         at = _origins(cell, 0)
         own = [
@@ -79,7 +80,8 @@ class _Reader:
 def _cell_pattern(separator: str, quote: str = '"') -> re.Pattern[str]:
     """A quote that is not closed where its cell ends is an ordinary character, as it often is in real exports."""
     sign = re.escape(separator)
-    return re.compile(rf'(?: *+{quote}((?:[^"]++|"")*+)(?:" *+|(\Z))|([^{sign}\r\n]*+))(?:({sign})|\r\n?|\n|\Z)')
+    plain = rf'"(?:[^"\\\r\n]++|\\.)*+"|[^{sign}\r\n]*+'  # databases escape a quote with a backslash
+    return re.compile(rf'(?: *+{quote}((?:[^"]++|"")*+)(?:" *+|(\Z))|({plain}))(?:({sign})|\r\n?|\n|\Z)')
 
 
 def _rows(text: str, separator: str, final: bool) -> Iterator[tuple[list[_Cell], int]]:
@@ -121,7 +123,12 @@ def _separator(text: str, candidates: str) -> str:
         headings = max((sum(bool(kind_of(cell[0])) for cell in row) for row in split[:10]), default=0)
         return len(split) + max(widths.values(), default=0) - odd + 2 * headings, headings, max(widths, default=0)
 
-    return max(candidates, key=merit)
+    best = max(candidates, key=merit)
+    first = re.split("[\r\n]", text[:200])[0]
+    if kind_of(first) in ("name", "name_part", "street") and set(first).isdisjoint(candidates) and not merit(best)[1]:
+        # One column, of values such as "Roth, Ada".
+        return next((each for each in reversed(candidates) if each not in text[:_SAMPLE]), best)
+    return best
 
 
 def _origins(cell: _Cell, offset: int) -> Sequence[int]:

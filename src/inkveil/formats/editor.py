@@ -47,6 +47,10 @@ class Editor(Protocol):
         """Report a part that cannot be read. Blocks the file, or tells whether to keep (true) or drop the part."""
         ...
 
+    def dropped(self, place: Place, what: str) -> None:
+        """Tell the user of a part that is always left out, and that they might miss."""
+        ...
+
     def unpack(self, size: int) -> None:
         """Count bytes about to be unpacked against the limit of the outermost file."""
         ...

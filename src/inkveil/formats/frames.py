@@ -9,7 +9,7 @@ import pandas as pd
 from inkveil.anonymizer import Anonymizer
 from inkveil.errors import InputError
 from inkveil.formats import limits
-from inkveil.formats.cells import MISFIT, like, text_of
+from inkveil.formats.cells import MISFIT, is_key, like, text_of
 from inkveil.formats.editor import Editor
 from inkveil.formats.keys import cue_of, distinct
 from inkveil.formats.options import FileOptions
@@ -110,9 +110,10 @@ class _Cells:
             if all(a is b for a, b in zip(old, items, strict=True)):
                 return value
             return tuple(items) if isinstance(value, tuple) else items
-        if isinstance(value, bytes):
-            return self._editor.nested(value, "", place) if value and self._texts else value
         cue = cue_of(parent, key)
+        if isinstance(value, bytes):
+            is_file = value and self._texts and not is_key(value, cue, label)
+            return self._editor.nested(value, "", place) if is_file else value
         plain = value.item() if isinstance(value, np.generic) else value
         text = self._text(Segment(text_of(plain, cue, label), place, cue, label))
         return value if text is None else text if (typed := like(plain, text)) is MISFIT else typed

@@ -47,8 +47,13 @@ def mask(
     options: FileOptions,
     lang: str | None = None,
     advance: Callable[[float], object] | None = None,
+    *,
+    new_name: str = "",
 ) -> Outcome:
-    """Find, write, then read `draft` again. After an error, what it holds must be thrown away."""
+    """Find, write, then read `draft` again. After an error, what it holds must be thrown away.
+
+    There is a note if `new_name`, the name that the result will have, repeats something that was masked.
+    """
     with Passes(anonymizer, options, lang, source.seek(0, 2)) as passes:
         passes.finder.after_edit = _progress(source, passes.finder.visit.size, advance)
         kind = _first_pass(source, name, passes.finder)
@@ -65,6 +70,8 @@ def mask(
         except InputError as error:
             raise FileBlockedError(f"the output could not be read again ({error}), so none was written") from None
         checker.finish()
+        if new_name and passes.finder.is_repeated_in(new_name):
+            masker.notes.append("its name repeats a value that was masked in it. Rename the result")
     # The mappings have to be on disk before the file that needs them.
     anonymizer.close()
     return Outcome(kind, masker.count, tuple(masker.notes))

@@ -2,12 +2,15 @@
 
 import json
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, NoReturn
 
+from inkveil.detect.rules.page import folded
 from inkveil.errors import InputError
 from inkveil.formats import limits
-from inkveil.formats.headings import is_personal, kind_of
+from inkveil.formats.grid import Column, Headings
+from inkveil.formats.headings import is_personal, is_plain_heading, kind_of
 from inkveil.formats.keys import cue_of
 from inkveil.formats.options import FileOptions
 from inkveil.formats.segments import Place, Segment
@@ -22,6 +25,8 @@ _STRING, _SIGN, _NUMBER = 1, 2, 3
 _VALUE, _FIRST_VALUE, _KEY, _FIRST_KEY, _COLON, _COMMA = range(6)
 _EXPECTED = ("a value", "a value", "a key", "a key", "a colon", "a comma or a closing bracket")
 _LONGEST_STEP, _LONGEST_PATH = 100, 400
+_LISTS_OF_HEADINGS = ("columns", "cols", "header", "headers", "fields")
+_MOST_HEADINGS = 1_000
 _decode = json.JSONDecoder(strict=False).decode
 
 
@@ -46,7 +51,11 @@ class _Level:
     all_kept: bool
     key: str = ""
     index: int = 0
-    last_text: str = ""
+    name: Segment | None = None  # the two halves of {"field": "phone", "value": "…"}
+    value: Segment | None = None
+    headings: list[str] | None = None  # the strings of an array that may be a table's header
+    columns: Mapping[int, Column] = field(default_factory=dict)  # for the arrays in arrays at or below this level
+    is_row: bool = False
     masked_keys: dict[str, int] = field(default_factory=dict)
 
     @property
@@ -63,6 +72,7 @@ class Walker:
         self._levels: list[_Level] = []
         self._state = _VALUE
         self._lines_done = self.records = 0
+        self._root = _Level(False, "$", "", None, False)
 
     def walk(self, text: str, final: bool) -> tuple[int, list[Token]]:
         """How much of `text` was read, and its tokens."""
@@ -101,7 +111,7 @@ class Walker:
                 return False
             self._open(is_object=sign == "{")
         elif levels and levels[-1].is_object == (sign == "}") and state in (_COMMA, _FIRST_KEY, _FIRST_VALUE):
-            levels.pop()
+            self._close(levels.pop())
             self._state = _COMMA if levels else _VALUE
         else:
             return False
@@ -114,11 +124,22 @@ class Walker:
             above = self._levels[-1]
             parent, key = (above.key, "") if is_object else (above.parent, above.key)
             level = _Level(is_object, above.path, parent, self._label(above), self._is_kept(above), key)
+            is_first, level.is_row = not above.index, not above.is_object and not is_object
+            may_head = above.key.lower() in _LISTS_OF_HEADINGS if above.is_object else is_first
         else:
             self.records += 1
-            level = _Level(is_object, "$", "", None, False)
+            above, level = self._root, _Level(is_object, "$", "", None, False, is_row=not is_object)
+            may_head = level.is_row and self.records == 1
+        level.columns, level.headings = above.columns, [] if may_head and not is_object else None
         self._levels.append(level)
         self._state = _FIRST_KEY if is_object else _FIRST_VALUE
+
+    def _close(self, level: _Level) -> None:
+        if level.headings and len(level.headings) == level.index + 1:
+            headings, row = Headings(self._options, lone_fields=False), dict(enumerate(level.headings, 1))
+            if any(column.is_heading for column in headings.columns(row, [row]).values()):
+                above = self._levels[-1] if self._levels else self._root
+                above.columns = {number - 1: headings.column(text) for number, text in row.items()}
 
     def _scalar(self, match: re.Match[str], tokens: list[Token]) -> bool:
         group, state = match.lastindex or 0, self._state
@@ -136,6 +157,8 @@ class Walker:
         self._state = _COLON if is_key else _COMMA if self._levels else _VALUE
         if is_key:
             level.key = text
+        elif level.headings is not None and group == _STRING and level.index < _MOST_HEADINGS:
+            level.headings.append(text)
         if group > _NUMBER or not text or (level.all_kept if is_key else self._is_kept(level)):
             return True
         place = (*self._inside, ("key" if is_key else "path", level.path if self._levels else "$"))
@@ -143,18 +166,32 @@ class Walker:
         if is_key:
             segment.structural = text.isidentifier() or bool(kind_of(text))
         else:
-            # As in {"field": "phone", "value": "…"}.
-            is_named = level.key == "value" and is_personal(kind_of(level.last_text))
-            segment.cue = level.last_text if is_named else cue_of(level.parent, level.key)
-            segment.label, level.last_text = self._label(level), text
+            self._cue(segment, level)
         tokens.append(Token(segment, *match.span(group), group == _STRING, level.masked_keys if is_key else None))
         return True
 
+    def _cue(self, segment: Segment, level: _Level) -> None:
+        segment.cue, segment.label = cue_of(level.parent, level.key), self._label(level)
+        if level.headings is not None and is_plain_heading(segment.text) and not is_personal(kind_of(segment.cue)):
+            segment.structural = True
+        elif level.is_row and level.index in level.columns:
+            segment.cue = level.columns[level.index].cue
+        elif level.is_object:
+            key = level.key.lower()
+            if key in folded("columns", "value_keys"):
+                level.value = segment
+            elif key in folded("columns", "naming_keys") and _may_name_a_field(segment.text):
+                level.name = segment
+            if level.name and level.value:
+                level.value.cue, level.name.cue, level.name.structural = level.name.text, "", True
+
     def _label(self, level: _Level) -> str | None:
-        return self._options.label_of(level.key) or level.forced
+        column = level.columns.get(level.index) if level.is_row else None
+        return (column and column.label) or self._options.label_of(level.key) or level.forced
 
     def _is_kept(self, level: _Level) -> bool:
-        return level.all_kept or self._options.keeps(level.key)
+        column = level.columns.get(level.index) if level.is_row else None
+        return level.all_kept or self._options.keeps(level.key) or bool(column and column.kept)
 
     def _refuse(self, text: str, position: int) -> NoReturn:
         rest = text[position:].lstrip(" \t\r\n")
@@ -162,6 +199,15 @@ class Walker:
         line = self._lines_done + text.count("\n", 0, at) + 1
         if rest.startswith('"') and self._state < _COLON:
             cause = "a string is not closed or has a wrong escape"
+        elif rest.startswith(("//", "/*", "#", "```")):
+            cause = "it holds a code fence" if rest[0] == "`" else "it holds a comment"
+        elif rest[:1] in ("]", "}") and text[:at].rstrip().endswith(","):
+            cause = f"expected {_EXPECTED[self._state]} after the last comma"
         else:
             cause = f"expected {_EXPECTED[self._state]}" if rest else "it ends too early"
         raise InputError(f"line {line:,}: is not valid JSON ({cause}). {AS_TEXT}")
+
+
+def _may_name_a_field(text: str) -> bool:
+    # Most are names of people or numbers of records, which need not be looked up.
+    return sum(map(str.isdigit, text)) < 2 and is_personal(kind_of(text))

@@ -14,7 +14,7 @@ import pyarrow.parquet as pq
 from inkveil.errors import BlockedError, InputError
 from inkveil.formats import limits
 from inkveil.formats.arrow import Leaf, leaves, mapped_leaves
-from inkveil.formats.cells import MISFIT, like, text_of
+from inkveil.formats.cells import MISFIT, is_key, like, text_of
 from inkveil.formats.editor import Editor
 from inkveil.formats.keys import cue_of, distinct
 from inkveil.formats.segments import Change, Segment, applied
@@ -102,8 +102,9 @@ class _Job:
         for index, value in enumerate(values):
             place = (("row", first_row + leaf.rows[index]), step)
             if isinstance(value, bytes):
-                values[index] = value and self._editor.nested(value, "", place)
-                column.changed |= values[index] != value
+                if value and not is_key(value, cue, label):
+                    values[index] = self._editor.nested(value, "", place)
+                    column.changed |= values[index] != value
             elif text := text_of(value, own_cue := cue if leaf.keys is None else leaf.keys[index], label):
                 column.indexes.append(index)
                 segments.append(Segment(text, place, own_cue, label, structural=leaf.is_key and text.isidentifier()))

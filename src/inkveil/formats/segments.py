@@ -21,7 +21,7 @@ class Segment:
     it stands in the decoded file, if that is text: one offset if it stands there verbatim, or else one for each
     character and for its end. A `structural` text, such as a key, is what programs rely on, so masking it takes more
     evidence. Segments with one `record` are fields of one thing; by default, those whose places differ in the last
-    step.
+    step. Cells with one `column` stand above one another, which tells something where there is no heading.
     """
 
     text: str = field(repr=False)
@@ -32,6 +32,7 @@ class Segment:
     origin: int | Sequence[int] | None = field(default=None, repr=False)
     structural: bool = False
     record: Hashable = field(default=None, repr=False)
+    column: Hashable = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

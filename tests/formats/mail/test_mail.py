@@ -232,3 +232,17 @@ def test_a_damaged_message_is_masked_or_refused(masked, shipped, cuts):
         assert b"<m.okonkwo@posteo.de>" not in masked(shipped("rules"), data, uninspectable="drop")
     except InkveilError as error:
         assert not PLANTED.search(str(error))
+
+
+def test_a_sender_is_masked_in_the_body_but_teams_and_servers_stay(masked, marks):
+    eager = Anonymizer(taggers=[marks((r"mx\.example\.org", "EMAIL", 0.9))])
+    head = b"Received: from mx.example.org\nFrom: Maria Oduya <m@example.org>\nTo: Customer Service <c@example.org>\n"
+    data = masked(eager, head + b"\nYour customer service has Oduya on the door.\n")
+    assert data.startswith(b"Received: from mx.example.org\n")
+    assert data.endswith(b"Your customer service has [PERSON] on the door.\n")
+
+
+def test_a_dropped_signature_is_named(tmp_path, shipped):
+    (tmp_path / "a.eml").write_bytes(multipart(b"Content-Type: application/pgp-signature\n\nxxxx", b"signed"))
+    outcome = mask_file(shipped("rules"), tmp_path / "a.eml", tmp_path / "b.eml")
+    assert outcome.notes == ("dropped: part 2: it is a digital signature",)

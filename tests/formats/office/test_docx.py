@@ -1,10 +1,12 @@
 # ruff: noqa: E501
 import base64
+import subprocess
 from io import BytesIO
 
 import docx
 import openpyxl
 import pytest
+from PIL import Image, ImageDraw, ImageFont
 
 from inkveil import Anonymizer
 from inkveil.errors import BlockedError
@@ -241,3 +243,17 @@ def test_libreoffice_writes_the_input_and_opens_the_output(document, masked, lib
         assert result.holding(*WORDS, "Ferro") == []
         assert "Signed by [PERSON] today" in pdf_text(rendered)
         assert "Prepared for [PERSON]" in pdf_text(rendered)
+
+
+def test_a_picture_is_read_by_ocr(tmp_path, masked):
+    picture = Image.new("L", (520, 70), 255)
+    ImageDraw.Draw(picture).text((15, 15), f"Signed by {NAME}", 0, ImageFont.load_default(32))
+    picture.save(file := BytesIO(), "PNG")
+    new = docx.Document()
+    new.core_properties.author = NAME
+    new.add_picture(file)
+    new.save(tmp_path / "in.docx")
+    result = masked(tmp_path / "in.docx").parts["word/media/image1.png"]
+    seen = subprocess.run(["tesseract", "stdin", "stdout"], input=result, capture_output=True, check=True).stdout
+    assert b"Signed" in seen
+    assert not any(word.encode() in seen for word in WORDS)

@@ -233,3 +233,9 @@ def test_rows_stream_in_batches(saved, masked, monkeypatch):
 def test_detect_gives_sheet_and_cell(saved, rules):
     findings = detect_file(rules, saved(workbook(("Room", "Surname"), (1, "Quist"))))
     assert "sheet Sheet, cell B2" in [finding.place for finding in findings]
+
+
+def test_a_surname_from_a_column_is_masked_in_other_sheets_and_their_names(saved, masked):
+    book = workbook(["Surname", "Room"], ["Oduya", 4])
+    book.create_sheet("Leave Oduya").append(["ask Oduya first", "=Sheet!B2"])
+    assert masked(saved(book)).holding("Oduya") == []

@@ -1,6 +1,7 @@
 import re
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
+from pathlib import Path
 
 import numpy as np
 import pikepdf
@@ -138,6 +139,12 @@ def test_a_masked_page_is_trusted_only_until_it_changes(bench, no_ocr):
         pdf.pages[0].Resources.XObject.Page = picture(pdf)
         with pytest.raises(BlockedError, match="holds a picture"):
             bench.mask(pdf)
+
+
+def test_a_page_that_an_earlier_release_drew_needs_no_ocr(bench, no_ocr):
+    stored = (Path(__file__).parents[2] / "data" / "pdf" / "drawn-v1.pdf").read_bytes()
+    bench.mask(stored)
+    assert bench.extracted() == "[PERSON] stays away."
 
 
 def test_a_font_without_meanings(bench):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby, pairwise
 
-from inkveil.formats.headings import is_personal, kind_of
+from inkveil.formats.headings import OF_THINGS, is_personal, kind_of
 from inkveil.formats.image.layout import Line, split_at_gaps
 
 _CELL_GAP, _ROW_GAP, _WRAP_GAP = 0.6, 2.5, 0.35  # line heights
@@ -53,7 +53,10 @@ def _are_headings(cells: list[Line]) -> bool:
     """In a form, names of fields and their values take turns, so it takes two headings side by side."""
     if not 1 < len(cells) <= _MOST_COLUMNS or any(len(cell.words) > _MOST_WORDS or ":" in cell.text for cell in cells):
         return False
-    kinds = [kind_of(cell.text) for cell in sorted(cells, key=lambda cell: cell.left)]
+    kinds = [
+        "" if (kind := kind_of(cell.text)) in OF_THINGS and len(cell.words) > 1 else kind
+        for cell in sorted(cells, key=lambda cell: cell.left)
+    ]
     return any(map(is_personal, kinds)) and any(left and right for left, right in pairwise(kinds))
 
 

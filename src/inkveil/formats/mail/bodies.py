@@ -26,6 +26,7 @@ def rewrite(part: Part, editor: Editor) -> None:
     if media_type in _SIGNATURES:
         # It names the signer, and cannot hold for a changed text.
         part.is_dropped = True
+        editor.dropped(part.place, "it is a digital signature")
     elif media_type in _ENCRYPTED:
         _report(part, editor, "it is encrypted or sealed")
     elif media_type in _TNEF:

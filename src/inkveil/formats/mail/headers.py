@@ -32,6 +32,7 @@ _MACHINE_HEADERS = re.compile(r"content-(?:transfer-encoding|length|language)|mi
 _TOKEN = re.compile(r"[\w/.+-]{1,60}")
 _BOUNDARY_WORDS = re.compile(r"(?i)apple-mail|next_?part|mime|boundary|part|[0-9a-f]{4,}")
 _WORDS = re.compile(r"@|[^\W\d_]{2}[ ._-][^\W\d_]{3}")
+_PROGRAMS = frozenset({"x-mailer", "user-agent", "x-mimeole"})
 _NO_CUE = frozenset({"subject", "thread-topic", "received", "comments", "keywords", "content-description"})
 
 
@@ -72,9 +73,8 @@ class Headers:
 
     def _read_value(self, name: str, value: Passage, place: Place, changes: list[Change]) -> None:
         def add(passage: Passage, cue: str = "", label: str | None = None, *, joined: bool = False) -> None:
-            self._add(
-                Segment(passage.text, place, cue, label, joined), lambda own: changes.extend(passage.lowered(own))
-            )
+            segment = Segment(passage.text, place, cue, label, joined, structural=name in _PROGRAMS)
+            self._add(segment, lambda own: changes.extend(passage.lowered(own)))
 
         def add_text(start: int, end: int, cue: str = "") -> None:
             add(value.whole(start, end, words.encode, words.decode(value.text[start:end])), cue)

@@ -27,6 +27,7 @@ def read(document: Document, *, flowed: bool = False, deletes_space: bool = Fals
             if not payloads.read(document, sealed.stripped()):
                 document.add(sealed)
         elif block["armour"] == "SIGNATURE":
+            document.editor.dropped(document.place(()), "a PGP signature")
             document.replace(sealed, "")
         else:
             cause = "it is a PGP block" if block["armour"] else "it is a uuencoded file"

@@ -3,9 +3,9 @@
 import re
 from functools import partial
 
+from inkveil.formats.grid import NO_COLUMN, ROWS_AHEAD, Column, Headings
 from inkveil.formats.headings import is_personal
 from inkveil.formats.office.cells import column_number
-from inkveil.formats.office.headings import NO_COLUMN, Column, Headings
 from inkveil.formats.office.names import CAPTION, Unique
 from inkveil.formats.office.reader import Reader
 from inkveil.formats.office.tree import Element, legal, local, name_of, remove, set_text, tag_beside
@@ -107,8 +107,8 @@ def read_linked_cells(reader: Reader, sheet: Element, place: Place) -> None:
     ]
     texts = [{index: text for index, cell in row.items() if (text := cell.findtext("{*}v"))} for row in rows]
     headings = Headings(reader.editor.options)
-    for number, (row, own, following) in enumerate(zip(rows, texts, [*texts[1:], {}], strict=False)):
-        columns = headings.columns(own, following)
+    for number, (row, own) in enumerate(zip(rows, texts, strict=True)):
+        columns = headings.columns(own, texts[number + 1 : number + ROWS_AHEAD])
         for index, text in own.items():
             column, value = columns.get(index, NO_COLUMN), row[index].findall("{*}v")[0]
             reader.claim(value)

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import partial
 
+from inkveil.formats.grid import NO_COLUMN, Column
 from inkveil.formats.office.coded import LINK, Pieces, read_link
-from inkveil.formats.office.headings import NO_COLUMN, Column
 from inkveil.formats.office.reader import Reader
 from inkveil.formats.office.texts import Put
 from inkveil.formats.segments import Place, Segment

@@ -4,8 +4,8 @@ import re
 from datetime import date, timedelta
 from decimal import Decimal
 
+from inkveil.formats.grid import Column
 from inkveil.formats.headings import is_personal
-from inkveil.formats.office.headings import Column
 from inkveil.formats.office.tree import Element
 
 _DATE = "date"

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
+from inkveil.formats.grid import NO_COLUMN, ROWS_AHEAD, Headings
 from inkveil.formats.headings import is_personal, kind_of
 from inkveil.formats.office.fields import read_field
-from inkveil.formats.office.headings import NO_COLUMN, Headings
 from inkveil.formats.office.reader import Reader, TableCell
 from inkveil.formats.office.runs import SIGNS, Run, note_changes, readings, text_of, write_changes
 from inkveil.formats.office.tree import Element, ancestor, attribute, attributes, local, name_of
@@ -35,7 +35,9 @@ def read_paragraph(reader: Reader, paragraph: Element, place: Place) -> None:
         return
     for reading in readings(runs):
         text = text_of(reading)
-        segment = cell.column.segment(text, place, cell.table, cell.row) if cell else Segment(text, place)
+        segment = Segment(text, place)
+        if cell:
+            segment = cell.column.segment(text, place, cell.table, cell.row, cell.index_in_row)
         reader.texts.body(segment, partial(note_changes, reading))
     for cue, controlled in _controls(runs):
         for reading in readings(controlled):
@@ -94,8 +96,8 @@ def read_table(reader: Reader, table: Element, place: Place) -> None:
     rows = [dict(_cells(row)) for row in _own(table, "w:tr")]
     texts = [{index: text for index, cell in row.items() if (text := _cell_text(cell))} for row in rows]
     headings = Headings(reader.editor.options)
-    for number, (row, own, following) in enumerate(zip(rows, texts, [*texts[1:], {}], strict=False), 1):
-        columns = headings.columns(own, following)
+    for number, (row, own) in enumerate(zip(rows, texts, strict=True), 1):
+        columns = headings.columns(own, texts[number : number + ROWS_AHEAD])
         for index, cell in row.items():
             reader.table_cells[cell] = TableCell(place, number, index, columns.get(index, NO_COLUMN))
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from inkveil.formats.editor import Editor
-from inkveil.formats.office.headings import Column
+from inkveil.formats.grid import Column
 from inkveil.formats.office.names import BOOKMARK, CAPTION, IDENTIFIER, SHEET, Names
 from inkveil.formats.office.texts import Put, Texts
 from inkveil.formats.office.tree import Element, legal, set_text

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
+from inkveil.formats.grid import NO_COLUMN, ROWS_AHEAD, Column, Headings
 from inkveil.formats.office.cells import Cell, Cells, column_number, letters
 from inkveil.formats.office.formulas import read_formula, texts_in, with_texts
 from inkveil.formats.office.handlers import HANDLERS
-from inkveil.formats.office.headings import NO_COLUMN, Column, Headings
 from inkveil.formats.office.package import Part
 from inkveil.formats.office.reader import Reader, putter
 from inkveil.formats.office.rows import Rows, written
@@ -49,10 +49,8 @@ class Sheet:
             stated = element.get("r", "")
             previous, self._row = self._row, int(stated) if stated.isdecimal() and len(stated) < 9 else self._row + 1
             header = self._headers.get(self._row, {})
-            following = texts[at + 1] if at + 1 < len(texts) else {}
-            columns = self._headings.columns(
-                texts[at], following, after_gap=self._row > previous + 1, header=bool(header)
-            )
+            below = texts[at + 1 : at + ROWS_AHEAD]
+            columns = self._headings.columns(texts[at], below, after_gap=self._row > previous + 1, header=bool(header))
             for index, cell in row:
                 if cell.shared is not None:
                     self._cells.strings.users[cell.shared] += 1
@@ -76,7 +74,8 @@ class Sheet:
         for other in cell.others:
             walk(reader, other, place, HANDLERS)
         if not column.kept and (text := self._shown(cell, column)):
-            reader.texts.body(column.segment(text, place, self.place, self._row), partial(self._change, cell, text))
+            segment = column.segment(text, place, self.place, self._row, cell.column)
+            reader.texts.body(segment, partial(self._change, cell, text))
         formula = "" if cell.formula is None else cell.formula.text or ""
         if formula and cell.formula is not None:
             read_formula(reader, formula, (*place, ("formula", "")), putter(cell.formula), column)

@@ -78,6 +78,11 @@ class Pass(ABC):
         self.notes.append(f"{'kept unread' if keep else 'dropped'}: {what}")
         return keep
 
+    def dropped(self, place: Place, what: str) -> None:
+        if self.writes:
+            where = self.visit.describe(self.prefix + place)
+            self.notes.append(f"dropped: {where}: {what}" if where else f"dropped: {what}")
+
     def unpack(self, size: int) -> None:
         self._unpacked += size
         # A mailbox streams, so it may rightly hold any amount.

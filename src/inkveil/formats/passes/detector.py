@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
 from inkveil.anonymizer import Anonymizer
@@ -10,8 +10,17 @@ from inkveil.detect.assemble.mentions import Mentions
 from inkveil.detect.custom import CustomRules
 from inkveil.detect.gate import gate
 from inkveil.detect.merge import union
-from inkveil.formats.headings import is_filler, is_personal, is_plain_heading, kind_of, label_by_heading
-from inkveil.formats.passes.credibility import credible
+from inkveil.formats.headings import (
+    ABOUT_A_PERSON,
+    is_collective,
+    is_filler,
+    is_personal,
+    is_plain_heading,
+    kind_of,
+    label_by_heading,
+)
+from inkveil.formats.passes.columns import follow_columns
+from inkveil.formats.passes.credibility import credible, without_things
 from inkveil.formats.segments import Segment
 from inkveil.labels import CONTEXT_LABELS
 from inkveil.span import Span
@@ -19,7 +28,6 @@ from inkveil.span import Span
 _SMALL_NUMBER = re.compile(r"-?(?:\d{1,6}|\d{1,6}[.,]\d++(?:[eE][+-]?\d++)?)")
 _JOINERS = re.compile(r"[_+./\\=&-]")
 _LONGEST_CUE = 60
-_FEWEST_VOTES, _MAJORITY = 4, 0.6
 # A cue and a text: segments that share both are read once.
 _Field = tuple[str, str]
 
@@ -30,7 +38,8 @@ class SegmentDetector:
         policy = anonymizer.policy
         self._labels = policy.labels
         self.custom = CustomRules(policy)
-        self._reads_numbers = bool(policy.patterns or policy.deny or not policy.labels.isdisjoint(CONTEXT_LABELS))
+        self._hides_context = not policy.labels.isdisjoint(CONTEXT_LABELS)
+        self._reads_numbers = bool(policy.patterns or policy.deny or self._hides_context)
 
     def find(self, segments: Sequence[Segment]) -> list[list[Span]]:
         kinds = [kind_of(segment.cue) for segment in segments]
@@ -41,6 +50,8 @@ class SegmentDetector:
         found: list[list[Span]] = []
         unread: list[int] = []
         for index, (segment, kind, record) in enumerate(zip(segments, kinds, records, strict=True)):
+            if kind == "name" and _describes_goods(neighbours[record]):
+                kinds[index] = kind = "ware"
             whole = self._whole(segment, kind, neighbours[record]) if kind or segment.label else []
             found.append(whole)
             if not whole and self._may_be_personal(segment, kind):
@@ -52,8 +63,10 @@ class SegmentDetector:
         for index in unread:
             segment = segments[index]
             spans = [span for field in _fields(segment) for span in by_field[field]]
+            if spans and not self._hides_context:  # else a place or a date must go, whatever it was taken for
+                spans = without_things(segment, kinds[index], spans)
             found[index] = spans and union(credible(segment, kinds[index], spans))
-        self._follow_columns(segments, found)
+        follow_columns(segments, kinds, found, self.custom, reads_names="PERSON" in self._labels)
         return found
 
     def _whole(self, segment: Segment, kind: str, neighbours: set[str]) -> list[Span]:
@@ -61,13 +74,15 @@ class SegmentDetector:
         label = value and (segment.label or label_by_heading(value, kind, neighbours))
         if not label or label not in self._labels:
             return []
+        if label == "PERSON" and not (segment.cue or segment.column) and is_collective(value):
+            return []  # an author or a sender, whose name would else be masked throughout
         start = segment.text.index(value[0])
         span = Span(start, start + len(value), label, None, 1.0, "field", "its field holds such values")
         return self.custom.without_allowed(segment.text, [span])
 
     def _may_be_personal(self, segment: Segment, kind: str) -> bool:
         text = segment.text
-        if (segment.structural and is_plain_heading(text)) or (kind and is_filler(text)):
+        if (segment.structural and is_plain_heading(text)) or ((kind or segment.column) and is_filler(text)):
             return False
         return bool(text.strip()) and (self._reads_numbers or is_personal(kind) or not _SMALL_NUMBER.fullmatch(text))
 
@@ -97,27 +112,6 @@ class SegmentDetector:
         found = (span for span in Mentions(text + names, [*spans, seed]).find({}) if span.label == "PERSON")
         return self.custom.without_allowed(text, gate(text, found))
 
-    def _follow_columns(self, segments: Sequence[Segment], found: list[list[Span]]) -> None:
-        """Where most values of a column are wholly one kind of data, so are the others that look like them."""
-        columns: defaultdict[Hashable, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-        for index, segment in enumerate(segments):
-            step = segment.place[-1] if segment.place else ("", "")
-            if (segment.cue or step[0] == "column") and not segment.structural:
-                columns[segment.cue or step][segment.text].append(index)
-        for column in columns.values():
-            whole = {text: label for text, at in column.items() if (label := _label_of_all(text, found[at[0]]))}
-            if not _FEWEST_VOTES <= len(whole) < len(column):
-                continue
-            label, votes = Counter(whole.values()).most_common(1)[0]
-            if votes < max(_FEWEST_VOTES, _MAJORITY * len(column)):
-                continue
-            shapes = {_shape(text) for text, its_label in whole.items() if its_label == label}
-            for text in column.keys() - whole.keys():
-                if _shape(text) in shapes and (label != "PERSON" or label_by_heading(text, "name", {"name_part"})):
-                    span = Span(0, len(text), label, None, 0.8, "field", "most of its column holds such values")
-                    for index in column[text]:
-                        found[index] = union(found[index] + self.custom.without_allowed(text, [span]))
-
 
 def moved(span: Span, start: int, end: int) -> Span:
     # Several times as fast as `replace`, and run for most cells of a table.
@@ -131,9 +125,5 @@ def _fields(segment: Segment) -> Iterator[_Field]:
         yield cue, _JOINERS.sub(" ", segment.text)
 
 
-def _label_of_all(text: str, spans: list[Span]) -> str | None:
-    return spans[0].label if spans and spans[0].end - spans[0].start == len(text) else None
-
-
-def _shape(text: str) -> str:
-    return re.sub(r"\d", "0", re.sub(r"[^\W\d_]+", lambda word: "A" if word[0][0].isupper() else "a", text[:200]))
+def _describes_goods(kinds: set[str]) -> bool:
+    return "ware" in kinds and "street" not in kinds and kinds.isdisjoint(ABOUT_A_PERSON)

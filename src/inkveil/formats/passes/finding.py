@@ -9,6 +9,7 @@ from inkveil.errors import FileBlockedError
 from inkveil.formats.passes.base import Pass, Visit
 from inkveil.formats.passes.detector import SegmentDetector
 from inkveil.formats.passes.known import KnownValues, is_whole
+from inkveil.formats.passes.surnames import Surnames
 from inkveil.formats.segments import Change, Segment
 from inkveil.span import Span
 
@@ -21,6 +22,7 @@ class Finder(Pass):
     def __init__(self, visit: Visit, detector: SegmentDetector, spool: SpooledTemporaryFile[bytes]) -> None:
         super().__init__(visit)
         self.known = KnownValues()
+        self.surnames = Surnames()
         self._detector, self._spool = detector, spool
         self._replayed = 0
         self.after_edit: Callable[[], None] = lambda: None
@@ -33,6 +35,7 @@ class Finder(Pass):
             for span in spans
         }
         self.known.add([value for value in values if is_whole(*value)])
+        self.surnames.add(segments, found)
         rows = [
             (index, span.start, span.end, span.label, span.subtype, float(span.score), span.source, span.reason)
             for index, spans in enumerate(found)
@@ -59,7 +62,17 @@ class Finder(Pass):
         ]
         for index, spans in self.repeats(open_texts).items():
             found[index] = union(found[index] + [span for span, _ in spans])
+        for index, segment in enumerate(segments):
+            if open_texts[index]:
+                found[index] = self.with_surnames(segment, found[index])
         return found
+
+    def with_surnames(self, segment: Segment, spans: list[Span]) -> list[Span]:
+        more = list(self.surnames.find(segment, spans))
+        return union(spans + self._detector.custom.without_allowed(segment.text, more)) if more else spans
+
+    def is_repeated_in(self, name: str) -> bool:
+        return bool(self.repeats([name]) or self.with_surnames(Segment(name.title(), ()), []))
 
     def repeats(self, texts: Sequence[str]) -> dict[int, list[tuple[Span, int]]]:
         """By the index of its text, each whole value of the file that stands there, with its hash."""

@@ -52,5 +52,6 @@ class Passes(AbstractContextManager["Passes"]):
     def _without_values(self, name: str) -> str:
         if _PLAINLY_NO_NAME.fullmatch(name):
             return name
-        spans = self._detector.find([Segment(name, (), joined=True, structural=True)])[0]
+        segment = Segment(name, (), joined=True, structural=True)
+        spans = self.finder.with_surnames(segment, self._detector.find([segment])[0])
         return applied(name, (Change(span.start, span.end, f"[{span.label}]") for span in spans))

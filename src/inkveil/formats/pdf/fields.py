@@ -75,6 +75,8 @@ class Fields:
         place: Place = (("form field", self._count),)
         report_scripts(build, [old.get("/A"), *(action for _, action in source.entries(old.get("/AA")))], place)
         if old.get("/FT") == Name.Sig:
+            if "/V" in old:
+                build.editor.dropped(place, "it is a digital signature")
             for key in ("/Name", "/Reason", "/Location", "/ContactInfo"):
                 signed = source.text(source.get(old, "/V", key))
                 build.text(Segment(signed, (*place, ("signature", "")), label="PERSON" if key == "/Name" else None))

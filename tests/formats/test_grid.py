@@ -1,9 +1,7 @@
 import pytest
 
-from inkveil.formats.office.headings import NO_COLUMN, Headings
+from inkveil.formats.grid import NO_COLUMN, Headings
 from inkveil.formats.options import FileOptions
-
-pytestmark = pytest.mark.heavy
 
 
 @pytest.mark.parametrize(
@@ -23,6 +21,11 @@ pytestmark = pytest.mark.heavy
         ("Surname|Phone/Quist|1//Product|Price/Nail|2", "Product|Price"),
         ("Product|Price/Nail|2//Vorname|Raum/Ilka|B", "Vorname|Raum"),
         ("Surname|Quist/First name|Ilka", "|First name"),
+        ("Xhevat|Quist|Customer/Ilka|Ferro|Lead/Ben|Rey|Customer", "||"),
+        ("Maria|Quist|Manager/Ilka|Ferro|Cook", "||"),
+        ("17|Quist|q@example.org|Phone/18|Ferro|f@example.org|Post", "|||"),
+        ("Customer|2023|Lot/Quist|1|2", "Customer||Lot"),
+        ("Title|Project Plan/Surname|Long/Age|3/Surname|Quist", "|Surname"),
         ("Surname|Quist", "|Surname"),
         ("Surname:|Quist|First name:|Ilka", "|Surname||First name"),
     ],
@@ -30,5 +33,5 @@ pytestmark = pytest.mark.heavy
 def test_the_cues_of_the_last_row(grid, cues):
     rows = [dict(enumerate(row.split("|"))) if row else {} for row in grid.split("/")]
     headings = Headings(FileOptions())
-    columns = [headings.columns(row, following) for row, following in zip(rows, [*rows[1:], {}], strict=True)][-1]
+    columns = [headings.columns(row, rows[number:]) for number, row in enumerate(rows, 1)][-1]
     assert "|".join(columns.get(index, NO_COLUMN).cue for index in rows[-1]) == cues
