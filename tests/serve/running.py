@@ -34,7 +34,7 @@ class Server:
         self.http = httpx.Client(base_url=self.url, headers=headers, timeout=120, trust_env=False)
 
     def metric(self, name):
-        return float(re.search(rf"^{name} (\S+)", self.http.get("/v1/metrics").text, re.MULTILINE)[1])
+        return float(re.search(rf"^{re.escape(name)} (\S+)", self.http.get("/v1/metrics").text, re.MULTILINE)[1])
 
     def wait_for(self, name, value):
         for _ in range(1200):

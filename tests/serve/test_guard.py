@@ -2,7 +2,9 @@ import json
 import signal
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 
+import httpx
 import psutil
 import pytest
 
@@ -94,6 +96,21 @@ def test_a_full_queue_gives_429_and_shutdown_finishes_what_is_in_it(small):
     assert not any(worker.is_running() for worker in workers)
 
 
+def test_a_stalled_worker_gives_500_and_those_who_left_meanwhile_are_skipped(start_server):
+    server = start_server("--tier", "rules", "--timeout", 3)
+    (worker,) = psutil.Process(server.process.pid).children()
+    worker.suspend()
+    with ThreadPoolExecutor(1) as pool:
+        stalled = pool.submit(server.http.post, "/v1/mask", json=TEXT)
+        server.wait_for("inkveil_requests_under_way", 1)
+        with pytest.raises(httpx.ReadTimeout):
+            server.http.post("/v1/mask", json=TEXT, timeout=httpx.Timeout(60, read=0.3))
+    assert stalled.result().status_code == 500 and "example.org" not in stalled.result().text
+    assert server.http.post("/v1/mask", json=TEXT).json()["text"] == "Write to [EMAIL]"
+    assert server.metric('inkveil_requests_total{route="/v1/mask",status="499"}') == 1
+    assert "/v1/mask: the work took more than 3 seconds" in server.stop()
+
+
 def is_listening(port):
     with socket.socket() as probe:
         return probe.connect_ex(("127.0.0.1", port)) == 0
@@ -137,6 +154,7 @@ def test_no_text_is_echoed_logged_or_counted(strict):
     ]
     assert all(response.is_error and list(response.json()) == ["error"] for response in responses)
     metrics = strict.http.get("/v1/metrics").text
-    assert 'inkveil_requests_total{route="/v1/mask",status="422"}' in metrics
+    for route in ("/v1/mask", "/anonymize"):
+        assert f'inkveil_requests_total{{route="{route}",status="422"}}' in metrics
     said = "".join([*(response.text for response in responses), metrics, *strict.log]).lower()
     assert name.lower() not in said and TOKEN not in said and "unexpected" not in said

@@ -35,7 +35,7 @@ def build_app(service: Service, access: Access) -> FastAPI:
         exception_handlers={RequestValidationError: _invalid, HTTPException: _not_served},
     )
     app.state.service = service
-    # Routes are tried in order, and gateways call these most.
+    app.router.routes += presidio.PLAIN_ROUTES
     app.include_router(presidio.router, include_in_schema=False)
     for router in (texts.router, files.router, about.router):
         app.include_router(router, responses=ERRORS)

@@ -1,5 +1,6 @@
 """What the routes share, and how they get their work done."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, TypeVarTuple
@@ -18,6 +19,8 @@ from inkveil.serve.work.pool import Pool
 _Arguments = TypeVarTuple("_Arguments")
 _Job = TypeVar("_Job")
 _Result = TypeVar("_Result")
+# After this, it pays to ask whether the client is still there.
+_LONG_WAIT_SECONDS = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,10 +39,9 @@ def service_of(request: Request) -> Service:
 
 async def run(request: Request, task: Callable[[Engines, *_Arguments], _Result], *arguments: *_Arguments) -> _Result:
     """Call `task` in a worker. For POST routes only, since they are the ones that the queue's limit counts."""
-    pool = service_of(request).pool
-    waits = pool.is_busy
-    async with pool.worker() as worker:
-        if waits and await request.is_disconnected():
+    began = time.monotonic()
+    async with service_of(request).pool.worker() as worker:
+        if time.monotonic() - began > _LONG_WAIT_SECONDS and await request.is_disconnected():
             raise Refusal(499, "the client has gone")
         return await worker.call(task, *arguments)
 

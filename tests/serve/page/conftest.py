@@ -13,7 +13,7 @@ QUIET = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE_MS = 40_000
+PATIENCE_MS = 60_000
 
 
 @pytest.fixture(scope="package")

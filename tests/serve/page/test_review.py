@@ -106,9 +106,9 @@ def test_one_mention_is_added_by_selecting_or_picking_it(page, downloaded):
 
 def test_the_least_certain_comes_first_and_a_files_labels_stand(visit, choose):
     page = visit("review")
+    span = {"start": 6, "end": 9, "label": "CODE"}
     rows = [
         {"id": name, "text": "🎉 one two x@example.org", "spans": [[2, 5, "CODE"], {**span, "score": score}]}
-        for span in [{"start": 6, "end": 9, "label": "CODE"}]
         for name, score in [("sure", 0.97), ("unsure", 0.55), ("likely", 0.75)]
     ]
     page.select_option("#review-tier", "rules")

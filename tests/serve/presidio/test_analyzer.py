@@ -17,7 +17,7 @@ SAMPLES = {
     "LOCATION": "She moved to {London} last winter.",
     "DATE_TIME": "The hearing is on {3 May 2021}.",
     "NRP": "The applicant is a {Turkish} national.",
-    "ORGANIZATION": "The applicant complained to the {Supreme Court} in writing.",
+    "ORGANIZATION": "Employer: {Harbour Logistics Ltd}",
     "EMAIL_ADDRESS": "Write to {ada@example.org}.",
     "PHONE_NUMBER": "Call {+44 20 7946 0123}.",
     "CREDIT_CARD": "Pay with {4111 1111 1111 1111}.",

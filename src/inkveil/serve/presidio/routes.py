@@ -1,8 +1,12 @@
 """Presidio's routes. Bodies go to the workers unparsed, which leaves this process little to do."""
 
+from collections.abc import Callable
+
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
+from starlette.routing import Route
 
+from inkveil.serve.engines import Engines
 from inkveil.serve.presidio import analyzer, anonymizer
 from inkveil.serve.presidio.entities import supported
 from inkveil.serve.presidio.operators import ANONYMIZERS, DEANONYMIZERS
@@ -13,19 +17,19 @@ from inkveil.serve.v1.about import health as check_health
 router = APIRouter()
 
 
-@router.post("/analyze")
-async def analyze(request: Request) -> Response:
-    return reply(await run(request, analyzer.analyze, await request.body()))
+def _plain(path: str, task: Callable[[Engines, bytes], bytes]) -> Route:
+    async def endpoint(request: Request) -> Response:
+        return reply(await run(request, task, await request.body()))
+
+    return Route(path, endpoint, methods=["POST"], name=task.__name__)
 
 
-@router.post("/anonymize")
-async def anonymize(request: Request) -> Response:
-    return reply(await run(request, anonymizer.anonymize, await request.body()))
-
-
-@router.post("/deanonymize")
-async def deanonymize(request: Request) -> Response:
-    return reply(await run(request, anonymizer.deanonymize, await request.body()))
+# Gateways call these for every prompt, and they need none of the work that FastAPI does for a route of its own.
+PLAIN_ROUTES = (
+    _plain("/analyze", analyzer.analyze),
+    _plain("/anonymize", anonymizer.anonymize),
+    _plain("/deanonymize", anonymizer.deanonymize),
+)
 
 
 @router.api_route("/health", methods=["GET", "HEAD"])

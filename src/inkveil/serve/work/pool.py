@@ -90,10 +90,6 @@ class Pool:
     def is_healthy(self) -> bool:
         return not all(worker.failed_to_start for worker in self._workers)
 
-    @property
-    def is_busy(self) -> bool:
-        return self._turns.locked()
-
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         try:

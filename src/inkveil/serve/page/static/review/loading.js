@@ -15,9 +15,10 @@ function givenSpans({ text, spans }, place) {
   if (!Array.isArray(spans)) throw new Error(`${place}: "spans" is not a list.`);
   const points = [...text];
   const checked = spans.filter((span) => span?.identifier !== "NO_MASK").map((span) => {
-    const { start, end, label, score, text: value } = Array.isArray(span) ? { start: span[0], end: span[1], label: span[2] } : span ?? {};
+    const fields = Array.isArray(span) ? { start: span[0], end: span[1], label: span[2] } : span;
+    const { start, end, label, score, text: value } = fields ?? {};
     if (!Number.isInteger(start) || !Number.isInteger(end) || start < 0 || start >= end || end > points.length) {
-      throw new Error(`${place}: a span has no "start" and "end" within the text.`);
+      throw new Error(`${place}: a span's "start" and "end" must be whole numbers, in order and within the text.`);
     }
     if (typeof label !== "string" || !isLabelName(labelName(label))) {
       throw new Error(`${place}: a span has no "label" of letters, digits and underscores.`);
@@ -25,7 +26,8 @@ function givenSpans({ text, spans }, place) {
     if (typeof value === "string" && value !== points.slice(start, end).join("")) {
       throw new Error(`${place}: a span's "text" is not what its offsets point at. They must count code points.`);
     }
-    return { start, end, label, score: score >= 0 && score <= 1 && typeof score === "number" ? score : null, state: "found", reason: "labelled in your file" };
+    const isScored = typeof score === "number" && score >= 0 && score <= 1;
+    return { start, end, label, score: isScored ? score : null, state: "found", reason: "labelled in your file" };
   });
   return united(toUnits(text, checked));
 }
