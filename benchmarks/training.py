@@ -17,21 +17,21 @@ from inkveil.train.data import TrainingData, read_training_data, split
 from inkveil.train.run import train_model
 
 COURT_LABELS = {"PER": "PERSON", "RR": "PERSON", "AN": "PERSON", "STR": "ADDRESS"}
+# The authors and parties in a citation are not marked, so citations are declared to be unsure.
+CITATIONS = {"LIT": "?", "RS": "?"}
 SENTENCES = 10
 
 
-def court_documents(path: Path) -> list[Document]:
-    """The set is loose sentences, so ten make a document. Only people and streets keep their labels."""
+def court_documents(path: Path, labels: dict[str, str]) -> list[Document]:
+    """The set is loose sentences, so ten make a document. Spans with none of `labels` are dropped."""
     sentences = list({sentence.text: sentence for sentence in read_documents(path)}.values())
     Random(0).shuffle(sentences)
     documents = []
     for first in range(0, len(sentences), SENTENCES):
         text, spans = "", []
         for sentence in sentences[first : first + SENTENCES]:
-            kept = (span for span in sentence.spans if span.label in COURT_LABELS)
-            spans += [
-                Annotation(len(text) + span.start, len(text) + span.end, COURT_LABELS[span.label]) for span in kept
-            ]
+            kept = (span for span in sentence.spans if span.label in labels)
+            spans += [Annotation(len(text) + span.start, len(text) + span.end, labels[span.label]) for span in kept]
             text += f"{sentence.text}\n"
         documents.append(Document(str(first), text, tuple(spans), "de", "court"))
     return documents
@@ -43,11 +43,12 @@ def train(data: TrainingData, model: Path, settings: job.Settings) -> None:
 
 
 def adapt(arguments: argparse.Namespace) -> dict[str, list[str | Path]]:
-    model, documents = arguments.work / "court", court_documents(arguments.data / "train" / "ler.de.jsonl.gz")
+    model, path = arguments.work / "court", arguments.data / "train" / "ler.de.jsonl.gz"
     if not model.exists():
+        documents = court_documents(path, COURT_LABELS | CITATIONS)
         train(split(documents[: arguments.documents]), model, job.Settings(threads=1))
     systems: dict[str, list[str | Path]] = {"`balanced`": ["balanced"], "adapted": [model]}
-    held_out = documents[arguments.documents :][: arguments.held_out]
+    held_out = court_documents(path, COURT_LABELS)[arguments.documents :][: arguments.held_out]
     print(f"{len(held_out)} other documents, with {sum(len(one.spans) for one in held_out)} names and streets")
     for name, taggers in systems.items():
         anonymizer = Anonymizer(taggers=taggers, threads=1)

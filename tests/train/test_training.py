@@ -80,6 +80,16 @@ def test_the_teacher_answers_only_where_the_labels_are_silent():
     best = dict(zip(folder.vocabulary.encode(text).starts.tolist(), batch.targets[0, 1:].argmax(-1), strict=False))
     labels = [lessons.classes[best[text.index(word)]] for word in ("Maren", "Heron", "wrote", "maren@", "Ivo")]
     assert labels == ["PERSON", "TEAM", "O", "EMAIL", "O"]
+    assert batch.weights[0, -2] < 0.5 < batch.weights[0, 1]
+
+
+def test_in_an_unsure_span_the_teacher_stands():
+    spans = (Annotation(0, 12, "PER"), Annotation(20, 30, "?"))
+    data = TrainingData(*[[Document("", "Maren Okonjo quotes Ivo Brandt", spans)]] * 2)
+    folder, lessons = open_folder(SHIPPED), Lessons(data, Settings(), CLASSES)
+    (batch,) = lessons.validation(folder.vocabulary, load_network(folder, "fast"))
+    assert data.labels == {"PER": "PERSON"}
+    assert (lessons.classes[batch.targets[0, -2].argmax()], batch.weights[0, -2]) == ("PERSON", pytest.approx(1))
 
 
 def test_a_resumed_tagger_has_the_same_weights_and_a_budget_cuts_it_short(tmp_path):

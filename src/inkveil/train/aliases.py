@@ -8,6 +8,7 @@ from functools import cache
 from inkveil.evaluate.label_maps import ready_maps, source_map
 from inkveil.labels import ALL_LABELS
 
+UNSURE = "?"  # marks a span from which a tagger learns nothing
 _MORE = {
     "PERSON": "FULL_NAME GIVEN_NAME FAMILY_NAME PERSON_NAME",
     "PHONE": "TELEPHONE MOBILE",

@@ -12,7 +12,7 @@ from inkveil.errors import InputError
 from inkveil.evaluate import Document, read_documents
 from inkveil.evaluate.readers.brat import brat_files, is_brat
 from inkveil.labels import OUTSIDE
-from inkveil.train.aliases import output_label
+from inkveil.train.aliases import UNSURE, output_label
 
 _VALIDATION_SHARE, _MOST_VALIDATION_CHARACTERS = 0.1, 100_000
 _SUFFIXES = frozenset({".jsonl", ".ndjson", ".json", ".tsv", ".parquet", ".conll", ".iob", ".iob2", ".bio"})
@@ -35,7 +35,7 @@ class TrainingData:
     def labels(self) -> dict[str, str]:
         """Each label of the training documents, with the label under which it reaches the output."""
         sources = {span.label: document.source for document in self.training for span in document.spans}
-        return {label: output_label(label, sources[label]) for label in sorted(sources)}
+        return {label: output_label(label, sources[label]) for label in sorted(sources) if label != UNSURE}
 
     @cached_property
     def digest(self) -> str:
@@ -56,7 +56,7 @@ def read_training_data(
     known = {span.label for document in (*documents, *held) for span in document.spans}
     changed = frozenset(known.intersection(renames or ()))
     documents, held = renamed(documents, renames or {}), renamed(held, renames or {})
-    if not any(document.spans for document in documents):
+    if all(span.label == UNSURE for document in documents for span in document.spans):
         raise InputError(f"{path}: holds no labelled span to learn from")
     if validation:
         if not held:

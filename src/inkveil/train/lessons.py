@@ -11,6 +11,7 @@ from inkveil.errors import InputError
 from inkveil.evaluate import Document
 from inkveil.labels import OUTSIDE
 from inkveil.span import Span
+from inkveil.train.aliases import UNSURE
 from inkveil.train.batches import Batch, batches_of, windows_of
 from inkveil.train.data import TrainingData
 from inkveil.train.job import Settings
@@ -19,7 +20,7 @@ from inkveil.train.networks import Network
 from inkveil.train.recipes import ROUND_CHARACTERS
 from inkveil.train.rehearsal import taught
 from inkveil.train.sources import Source, public_examples, public_sources
-from inkveil.train.targets import CLASSES, MOST_OWN_LABELS, UNSURE, Example, mask_of
+from inkveil.train.targets import CLASSES, MOST_OWN_LABELS, Example, mask_of
 
 _GENERATED_PER_CHARACTER = 0.5
 _BATCH = 700
@@ -35,7 +36,7 @@ class Lessons:
     """`known` are the classes that the network has already. `classes` adds the user's own labels to them."""
 
     def __init__(self, data: TrainingData, settings: Settings, known: Sequence[str]) -> None:
-        self._seed, self._labels = settings.seed, data.labels | {UNSURE: UNSURE}
+        self._seed, self._labels = settings.seed, data.labels
         self._sizes = Counter(document.source for document in (*data.training, *data.validation))
         self._public = public_sources(data)
         self._used: dict[str, set[str]] = defaultdict(set)

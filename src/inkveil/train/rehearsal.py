@@ -9,6 +9,8 @@ from inkveil.train.loop import logits_of
 from inkveil.train.networks import Network
 
 _FLOOR = 1e-6  # gives a marked span its label where the teacher rules that label out
+# What the teacher finds and nobody marked was often overlooked, and unlearning it would leak names elsewhere.
+_DOUBT = 0.8
 
 
 @torch.no_grad()
@@ -20,6 +22,8 @@ def taught(batches: Iterable[Batch], teacher: Network, classes: int) -> list[Bat
         known = torch.nn.functional.pad(known, (0, classes - known.shape[-1]))
         allowed = (batch.allowed[..., None] >> torch.arange(classes)) & 1
         targets = (known + _FLOOR) * allowed
-        targets[..., 0] += (known * (1 - allowed)).sum(-1) * allowed[..., 0]
+        unmarked = (known * (1 - allowed)).sum(-1) * allowed[..., 0]
+        targets[..., 0] += unmarked
+        batch.weights = batch.weights * (1 - _DOUBT * unmarked)
         batch.targets = targets / targets.sum(-1, keepdim=True)
     return batches

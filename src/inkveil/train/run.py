@@ -11,6 +11,7 @@ from typing import Any
 from inkveil.detect.tagger.trained import load_raw
 from inkveil.errors import InputError
 from inkveil.textio import atomic_output
+from inkveil.train.aliases import UNSURE
 from inkveil.train.data import TrainingData
 from inkveil.train.job import Budget, Job, Progress, Settings, base_name
 from inkveil.train.kinds import trainer_of
@@ -32,6 +33,8 @@ def train_model(
 ) -> dict[str, Any]:
     """Train, write `output`, and return its manifest. `clock` gives the seconds that `settings.minutes` limits."""
     trainer = trainer_of(settings)
+    if UNSURE in data.counts and settings.kind != "tagger":
+        raise InputError(f"only --kind tagger takes the label {UNSURE!r}; rename it, or drop it with =O")
     work = (work or Path(f"{output.resolve()}.work")) / f"{settings.kind}.checkpoint"
     recorded = asdict(settings) | {"base": settings.base and base_name(settings.base)}
     job_id = json.dumps([data.digest, recorded | {"minutes": None, "threads": None}], sort_keys=True)

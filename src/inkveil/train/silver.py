@@ -13,11 +13,12 @@ from inkveil.detect.tagger.vocabulary import Pieces, Vocabulary
 from inkveil.evaluate import Document
 from inkveil.span import Span
 from inkveil.textio import atomic_output
+from inkveil.train.aliases import UNSURE
 from inkveil.train.batches import windows_of
 from inkveil.train.networks import Network
 from inkveil.train.predict import probabilities_of
 from inkveil.train.sources import Source, read_texts
-from inkveil.train.targets import CLASSES, UNSURE, Example, mask_of
+from inkveil.train.targets import CLASSES, Example, mask_of
 
 _TAUGHT = {"PERSON": "PERSON", "LOCATION": "LOCATION ADDRESS", "ORG": "ORG LOCATION"}
 _SURE, _ABSENT = 0.7, 0.15

@@ -16,8 +16,9 @@ from inkveil.evaluate import Document, read_documents
 from inkveil.labels import ALL_LABELS, CONTEXT_LABELS, DEFAULT_LABELS, OUTSIDE
 from inkveil.languages import words
 from inkveil.span import Span
+from inkveil.train.aliases import UNSURE
 from inkveil.train.data import TrainingData
-from inkveil.train.targets import CLASSES, UNSURE, Example, mask_of
+from inkveil.train.targets import CLASSES, Example, mask_of
 
 _NOT_PERSONAL = " ".join((OUTSIDE, *CONTEXT_LABELS))
 _HANDLE = re.compile(r"(?<!\S)@\w{2,}")

@@ -14,9 +14,9 @@ from numpy.typing import NDArray
 from inkveil.detect.tagger.vocabulary import Pieces
 from inkveil.labels import ALL_LABELS, CONTEXT_LABELS, DEFAULT_LABELS, OUTSIDE
 from inkveil.span import Span
+from inkveil.train.aliases import UNSURE
 
 CLASSES = (OUTSIDE, *ALL_LABELS)
-UNSURE = "?"
 MOST_OWN_LABELS = 40  # the user's labels follow ours in a mask, which has 63 bits
 
 
@@ -78,6 +78,6 @@ def targets_of(
             allowed[covering(*match.span())] = _EVERYTHING & ~example.complete | 1
     for span in example.spans:
         inside = covering(span.start, span.end)
-        allowed[inside] = _EVERYTHING if span.label == UNSURE else mask_of(span.label.split(), classes)
-        weights[inside] = 0.0 if span.label == UNSURE else 1.0
+        allowed[inside] = mask_of(classes if span.label == UNSURE else span.label.split(), classes)
+        weights[inside] = 0.0 if span.label == UNSURE and not has_teacher else 1.0
     return allowed, weights
