@@ -7,16 +7,22 @@ from typing import Annotated
 import typer
 
 from inkveil import __version__
+from inkveil.cli.audit import audit
 from inkveil.cli.blind import app as blind
+from inkveil.cli.compare import compare
 from inkveil.cli.convert import convert
+from inkveil.cli.corpus import corpus
 from inkveil.cli.detect import detect
 from inkveil.cli.eval import eval_command
 from inkveil.cli.failures import GuardedGroup
 from inkveil.cli.mask import mask
 from inkveil.cli.restore import restore
+from inkveil.cli.rewrite import rewrite
 from inkveil.cli.secret import key
+from inkveil.cli.serve import serve
 from inkveil.cli.synth import synth
 from inkveil.cli.train import train
+from inkveil.cli.utility import utility
 from inkveil.cli.vault import app as vault
 
 app = typer.Typer(
@@ -37,6 +43,12 @@ app.command()(convert)
 app.add_typer(blind, name="blind")
 app.command()(synth)
 app.command()(train)
+app.command()(compare)
+app.command()(rewrite)
+app.command()(utility)
+app.command()(corpus)
+app.command()(audit)
+app.command()(serve)
 
 
 def _print_version(asked: bool) -> None:
