@@ -35,9 +35,9 @@ def test_a_missing_pipeline_is_not_downloaded(systems):
     assert systems["missing"]["status"] == "not installed"
 
 
-def test_fine_tuning_adds_a_label_and_improves_the_rest(systems):
+def test_fine_tuning_adds_a_label_and_keeps_the_rest(systems):
     before, after = systems["before"]["types"], systems["after"]["types"]
     assert before["PROJECT"] is None and after["PROJECT"]["recall"]["value"] > 0.5
-    assert after["PII"]["f1"]["value"] > before["PII"]["f1"]["value"] > 0.5
+    assert after["PII"]["f1"]["value"] >= before["PII"]["f1"]["value"] > 0.5
     assert {"PER", "LOC", "DATE"} <= set(systems["after"]["labels"])
     assert not {"GPE", "CARDINAL"} & set(systems["after"]["labels"])

@@ -35,7 +35,7 @@ def overview(content: Content) -> Table:
                 percent(system["excess"]["value"]),
                 _NONE if seconds is None else f"{seconds:,.{0 if seconds >= 10 else 1}f} s",
                 _NONE if speed is None else f"{float(f'{speed:.2g}'):,.0f}",
-                _NONE if size is None else f"{size / 1e6:,.{0 if size >= 1e7 else 1}f} MB",
+                _NONE if size is None else f"{size / 1e6:,.{0 if size >= 1e7 else 2}f} MB",
             ]
         )
     return Table("Overview", columns, rows)
@@ -78,7 +78,8 @@ def differences(content: Content) -> Table:
         if "differences" in system
     ]
     columns = ["System", *(f"{ANY_TYPE} {measure.replace('f2', 'F2')}" for measure in shown)]
-    return Table(f"Points above or below {content['against']}, with paired 95% intervals", columns, rows)
+    paired = ", with paired 95% intervals" if content["settings"]["resamples"] else ""
+    return Table(f"Points above or below {content['against']}{paired}", columns, rows)
 
 
 def problems(content: Content) -> list[str]:
