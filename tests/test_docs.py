@@ -1,7 +1,10 @@
 """The manual's examples run, and its links lead somewhere."""
 
+import json
 import re
+import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -9,6 +12,10 @@ from inkveil import Policy
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+# Their examples need files or a server, and are run further down or with the tests of their subject.
+NEED_MORE = {
+    f"{name}.md" for name in ["adapting", "corpus", "evaluation", "filters", "presidio", "pseudonymization", "server"]
+}
 
 
 def blocks(page, language):
@@ -19,10 +26,44 @@ def blocks(page, language):
     return found
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/synth.md"])
-def test_python_examples(page):
+def run_examples(page, **names):
     for block in blocks(page, "python"):
-        exec(block, {})
+        exec(block, names)
+    return names
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if page.name not in NEED_MORE and "```python" in page.read_text(encoding="utf-8")]
+)
+def test_python_examples(page):
+    run_examples(page)
+
+
+def test_the_chat_example():
+    sent = []
+
+    def create(model, messages):
+        sent.extend(messages)
+        return SimpleNamespace(choices=[SimpleNamespace(message={"role": "assistant", "content": "Hi [PERSON_1]"})])
+
+    client = SimpleNamespace(chat=SimpleNamespace(completions=SimpleNamespace(create=create)))
+    messages = [{"role": "user", "content": "I am Ada Roth."}]
+    names = run_examples("docs/pseudonymization.md", client=client, model="m", messages=messages, conversation_id="c")
+    assert (sent[0]["content"], names["reply"]["content"]) == ("I am [PERSON_1].", "Hi Ada Roth")
+
+
+def test_the_evaluation_example(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    row = {"id": "1", "text": "Ask ada@example.org", "spans": [{"start": 4, "end": 19, "label": "EMAIL"}]}
+    Path("gold.jsonl").write_text(json.dumps(row))
+    assert run_examples("docs/evaluation.md")["report"].figure("characters.covered") == 1
+
+
+def test_the_example_that_drafts_labels(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(ROOT / "examples", "letters")
+    run_examples("docs/adapting.md")
+    assert all(json.loads(Path(name).read_bytes()) for name in ("test.json", "train.json"))
 
 
 def test_the_policy_example(tmp_path):
