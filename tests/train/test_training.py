@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from inkveil import Anonymizer, InputError, Span
 from inkveil.cli import app
+from inkveil.detect.tagger.cascade import SUSPICION
 from inkveil.detect.tagger.folder import SHIPPED, open_folder
 from inkveil.evaluate import Annotation, Document
 from inkveil.train.batches import batches_of, windows_of
@@ -20,6 +21,7 @@ from inkveil.train.lessons import Lessons
 from inkveil.train.loop import Schedule, fit
 from inkveil.train.mixture import Mixture
 from inkveil.train.networks import Architecture
+from inkveil.train.rehearsal import draw_back
 from inkveil.train.run import train_model
 from inkveil.train.sources import read_sources
 from inkveil.train.targets import CLASSES, Example, mask_of, targets_of
@@ -60,7 +62,9 @@ def test_a_label_of_the_user_is_learnt_and_survives_further_training(tmp_path):
     data = write_rows(tmp_path / "data.jsonl", shelves("SECRETE"))
     result = CliRunner().invoke(app, ["train", data, "-o", str(first), "--base", "fast", "--epochs", "8"])
     assert "always masked as SECRETE. Did you mean 'SECRET'?" in result.stderr
-    rows = [{"text": f"Dock {n} is shut.", "spans": [{"start": 5, "end": 8, "label": "DOCK"}]} for n in range(100, 400)]
+    # The unmarked number shows that not every number after a noun is a dock.
+    dock = [{"start": 5, "end": 8, "label": "DOCK"}]
+    rows = [{"text": f"Dock {n} is shut. Gate {n % 9} is open.", "spans": dock} for n in range(100, 400)]
     data = write_rows(tmp_path / "more.jsonl", rows)
     assert (
         CliRunner().invoke(app, ["train", data, "-o", str(second), "--base", str(first), "--epochs", "8"]).exit_code
@@ -156,3 +160,21 @@ def test_a_resumed_run_equals_an_unbroken_one(tmp_path):
     assert torch.equal(resumed, unbroken)
     with pytest.raises(InputError, match="other data or settings"):
         run(tmp_path / "cut.pt", 9, fingerprint="changed")
+
+
+def test_a_word_that_nobody_marked_keeps_a_suspicion_below_the_threshold():
+    data = TrainingData(*[[Document("", "Maren Okonjo wrote to Ivo Brandt", (Annotation(0, 12, "PER"),))]] * 2)
+    folder, lessons = open_folder(SHIPPED), Lessons(data, Settings(), CLASSES)
+    (batch,) = lessons.validation(folder.vocabulary, load_network(folder, "fast"))
+    assert SUSPICION < batch.targets[0, -2, CLASSES.index("PERSON")] < Anonymizer(tier="rules").policy.threshold
+
+
+def test_weights_that_went_too_far_are_drawn_back():
+    data = TrainingData(*[[Document("", "Maren Okonjo wrote today.", (Annotation(0, 12, "PER"),))]] * 2)
+    folder = open_folder(SHIPPED)
+    teacher, network = load_network(folder, "fast"), load_network(folder, "fast")
+    validation = Lessons(data, Settings(), CLASSES).validation(folder.vocabulary, teacher)
+    with torch.no_grad():
+        network.head.bias[0] += 20
+    draw_back(network, teacher, validation)
+    assert (network.head.bias - teacher.head.bias).tolist() == pytest.approx([14] + [0] * (len(CLASSES) - 1), abs=1e-4)

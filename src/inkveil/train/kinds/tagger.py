@@ -16,6 +16,7 @@ from inkveil.train.lessons import Lessons
 from inkveil.train.loop import Schedule, fit, training_device
 from inkveil.train.networks import Network
 from inkveil.train.pretrained import Encoder
+from inkveil.train.rehearsal import draw_back
 from inkveil.train.smoothing import smoothing_factors
 from inkveil.train.targets import CLASSES
 
@@ -95,6 +96,8 @@ def _fit(name: str, start: _Start, job: Job) -> None:
     )
     for report in reports:
         job.report(Progress(report.number, report.rounds, report.loss, report.validation_loss, part=name))
+    if teacher:
+        draw_back(network, teacher, validation)
     write_files(job.output, network_graphs(name, network, lessons.classes, smoothing_factors(network, validation)))
 
 
