@@ -1,5 +1,7 @@
 """Addresses beyond loopback, checked without listening on one."""
 
+from importlib import import_module
+
 import pytest
 from starlette.datastructures import Headers
 from typer.testing import CliRunner
@@ -19,7 +21,7 @@ def command(monkeypatch):
     monkeypatch.delenv("INKVEIL_TOKEN", raising=False)
     monkeypatch.setattr(server, "is_exposed", lambda listener: True)
     monkeypatch.setattr(server, "serve", lambda listener, settings, access, on_ready: served.append(access))
-    monkeypatch.setattr("inkveil.cli.serve._log_only_our_own", lambda: None)
+    monkeypatch.setattr(import_module("inkveil.cli.serve"), "_log_only_our_own", lambda: None)
 
     def run(*flags, **variables):
         result = CliRunner().invoke(app, ["serve", "--port", "0", *map(str, flags)], env=variables)

@@ -64,7 +64,8 @@ def _operated(
     engines: Engines, text: str, items: Sequence[Item], chosen: Mapping[str, Fields], operators: Mapping[str, Operator]
 ) -> bytes:
     """Written from the end. Where two spans overlap, both are written whole."""
-    pieces, written = [], []
+    pieces: list[str] = []
+    written = []
     reached, behind = len(text), 0
     room = _MOST_GROWTH * engines.settings.limits.body_bytes
     for start, end, entity, score, _ in sorted(items, key=attrgetter("start"), reverse=True):

@@ -19,9 +19,11 @@ router = APIRouter()
 
 def _plain(path: str, task: Callable[[Engines, bytes], bytes]) -> Route:
     async def endpoint(request: Request) -> Response:
+        request.scope["route"] = route  # for the metrics and the log
         return reply(await run(request, task, await request.body()))
 
-    return Route(path, endpoint, methods=["POST"], name=task.__name__)
+    route = Route(path, endpoint, methods=["POST"], name=task.__name__)
+    return route
 
 
 # Gateways call these for every prompt, and they need none of the work that FastAPI does for a route of its own.

@@ -13,7 +13,10 @@ from inkveil.serve.settings import Settings
 from inkveil.serve.work.texts import Choices
 
 if TYPE_CHECKING:
-    OperatorName = Language = FormatName = Uninspectable = str
+    OperatorName = str
+    Language = str
+    FormatName = str
+    Uninspectable = str
 else:
     OperatorName, Language = Literal[OPERATORS], Literal[tuple(LANGUAGES)]
     FormatName, Uninspectable = Literal[tuple(ENDINGS)], Literal[UNINSPECTABLE]
