@@ -41,8 +41,13 @@ def main():
             killed.append(workers[0])
             workers[0].kill()
         elif step == 60:  # past the chunks that were read ahead, so the dead worker has been missed
-            ready_workers(without=killed[0])
+            workers = ready_workers(without=killed[0])
+            raylet = second.all_processes["raylet"][0].process.pid
+            (stranded,) = (worker for worker in workers if worker.ppid() == raylet)
             cluster.remove_node(second, allow_graceful=False)
+            # A worker outlives its node by some seconds, in which it could finish the run.
+            with suppress(psutil.NoSuchProcess):
+                stranded.kill()
 
     try:
         cluster.add_node(node_ip_address="127.0.0.1", include_dashboard=False, no_monitor=True)

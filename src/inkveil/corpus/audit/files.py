@@ -17,6 +17,8 @@ from inkveil.errors import InputError
 from inkveil.evaluate.problems import Problems
 from inkveil.evaluate.readers.containers import Record, open_text, records
 
+_CHUNK_BYTES = 2**16
+
 
 def data_files(locations: Sequence[str]) -> list[File]:
     """Each file once, however often it is named."""
@@ -52,7 +54,7 @@ def _shard_rows(file: File, text_field: str, problems: Problems) -> Iterator[Rec
     fields = Fields(texts=(text_field,), id="id", subject="id")
     reader, unit = (WetReader, "record") if kind_of(file.relative) == "wet" else (LineReader, "line")
     with file.open() as stream:
-        for chunk, _ in reader(stream, file.relative).chunks():
+        for chunk, _ in reader(stream, file.relative, _CHUNK_BYTES).chunks():
             for row in chunk.rows(fields):
                 if row.problem:
                     problems.report("unreadable_row", f"{file}, {unit} {row.number}", row.problem)
