@@ -8,6 +8,7 @@ FOLDER holds labelled *.jsonl* files; without it the text is generated. It needs
 import argparse
 import gzip
 import json
+import math
 import os
 import resource
 import subprocess
@@ -17,6 +18,7 @@ import time
 from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
+from statistics import median
 from typing import NamedTuple
 
 import psutil
@@ -26,7 +28,7 @@ from speed import ONE_THREAD, mixed_documents
 from inkveil import Anonymizer
 from inkveil.detect.tiers import TIERS
 
-DISTINCT_CHARACTERS = 900_000
+DISTINCT_CHARACTERS, TURNS = 900_000, 3
 MEMORY_TIERS = ("rules", "fast")  # on slower ones, a tenth of the corpus is too little to occupy two workers
 
 
@@ -36,13 +38,13 @@ class Cost(NamedTuple):
     megabytes: float
 
 
-def bare_run(tier, texts, seconds):
-    """Mask texts in a plain loop for this long. Gives those that it got through, and the time they took."""
+def bare_run(tier, texts, warm_up, seconds=math.inf):
+    """Mask texts in a plain loop, for at most this long. Gives those that it got through, and the time they took."""
     anonymizer = Anonymizer(tier=tier, threads=1)
-    for text in texts[-5:]:
+    for text in warm_up:
         anonymizer.anonymize(text)
     done, wall, cpu = [], time.perf_counter(), time.process_time()
-    for text in cycle(texts):
+    for text in texts:
         anonymizer.anonymize(text)
         done.append(text)
         if time.process_time() - cpu >= seconds:
@@ -80,9 +82,18 @@ def children_cpu():
 
 
 def measure(tier, distinct, seconds):
-    texts, bare = bare_run(tier, distinct, seconds)
+    texts, first = bare_run(tier, cycle(distinct), distinct[-5:], seconds)
     watch = tier in MEMORY_TIERS
-    one, two = pipeline_run(tier, texts, 1), pipeline_run(tier, texts, 2, watch=watch)
+    # A shared machine's speed drifts by more than the pipeline's overhead, so the three take turns.
+    turns = [
+        (
+            bare_run(tier, texts, distinct[-5:])[1] if turn else first,
+            pipeline_run(tier, texts, 1),
+            pipeline_run(tier, texts, 2, watch=watch),
+        )
+        for turn in range(TURNS)
+    ]
+    bare, one, two = (Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*turns, strict=True))
     one_start, two_start = (pipeline_run(tier, texts[:1], workers) for workers in (1, 2))
     tenth = pipeline_run(tier, texts[: len(texts) // 10], 2, watch=True) if watch else None
     size = sum(len(text.encode()) for text in texts)
