@@ -59,6 +59,11 @@ class _Level:
     masked_keys: dict[str, int] = field(default_factory=dict)
 
     @property
+    def column(self) -> Column | None:
+        """What the current item stands under, if this is a row of a table."""
+        return self.columns.get(self.index) if self.is_row else None
+
+    @property
     def path(self) -> str:
         step = f".{self.key[:_LONGEST_STEP]}" if self.is_object else f"[{self.index}]"
         return self.base + step if len(self.base) < _LONGEST_PATH else self.base
@@ -174,8 +179,8 @@ class Walker:
         segment.cue, segment.label = cue_of(level.parent, level.key), self._label(level)
         if level.headings is not None and is_plain_heading(segment.text) and not is_personal(kind_of(segment.cue)):
             segment.structural = True
-        elif level.is_row and level.index in level.columns:
-            segment.cue = level.columns[level.index].cue
+        elif column := level.column:
+            segment.cue = column.cue
         elif level.is_object:
             key = level.key.lower()
             if key in folded("columns", "value_keys"):
@@ -186,11 +191,11 @@ class Walker:
                 level.value.cue, level.name.cue, level.name.structural = level.name.text, "", True
 
     def _label(self, level: _Level) -> str | None:
-        column = level.columns.get(level.index) if level.is_row else None
+        column = level.column
         return (column and column.label) or self._options.label_of(level.key) or level.forced
 
     def _is_kept(self, level: _Level) -> bool:
-        column = level.columns.get(level.index) if level.is_row else None
+        column = level.column
         return level.all_kept or self._options.keeps(level.key) or bool(column and column.kept)
 
     def _refuse(self, text: str, position: int) -> NoReturn:
