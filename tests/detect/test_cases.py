@@ -60,6 +60,11 @@ def test_five_languages_without_naming_one(shipped, text, expected):
     assert shipped().anonymize(text).text == expected
 
 
+def test_colour_codes_stay_whole(shipped):
+    line = "mail \x1b[1m{}\x1b[0m from \x1b[36m{}\x1b[0m"
+    assert shipped().anonymize(line.format("ada@example.org", "192.0.2.17")).text == line.format("[EMAIL]", "[IP]")
+
+
 def test_strict_hides_what_default_leaves(shipped):
     text = "On 4 March 2021 the nurse left Aberdeen to join Halden Logistics Ltd."
     assert shipped().anonymize(text).text == text

@@ -25,6 +25,8 @@ from inkveil.detect.normalize import normalize
         (r"M:\n07700", "M:\n07700"),
         (r"a\ud83d\ude00b", "a😀b"),
         (r"a\ud83db", "a\ud83db"),
+        ("A\x1b[01;31m\x1b[Kda\x1b(B\x1b[m Roth", "Ada Roth"),
+        (r"Ada\u001b[0m \033[1mR^[[0moth", "Ada Roth"),
         ("ren%C3%A9e%40example.org%20x", "renée@example.org x"),
     ],
 )

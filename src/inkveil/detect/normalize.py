@@ -29,6 +29,8 @@ _BACKSLASH_ESCAPE = re.compile(
 )
 _FOLDER = re.compile(r"\\(?![nrt_]|u[0-9a-fA-F]{4}|x[0-9a-fA-F]{2})\w")
 _DRIVE_OR_DOMAIN = re.compile(r"(?:\b[A-Za-z]:|\b[A-Z]{2,15}|(?<![\w.])\.\.?)\Z")
+# Colours and the like in a terminal's log, as they are or as a shell and `cat -v` spell them.
+_TERMINAL_CODE = re.compile(r"(?:\x1b|\\(?:033|e)|#033|\^\[)\[[\d;]{0,40}[mK]|\x1b\(B")
 _CONTROL_LETTERS = {"n": "\n", "r": "\r", "t": "\t"}
 
 # Anything but ASCII, Latin letters and signs that are better left alone: NFKC makes letters of "º" and "™".
@@ -81,10 +83,12 @@ class Normalized:
 
 
 def normalize(text: str) -> Normalized:
-    """Decode escapes, drop invisible characters, fold look-alikes and compose accents."""
+    """Decode escapes, drop colour codes and invisible characters, fold look-alikes and compose accents."""
     maps: list[_OffsetMap] = []
     if "&" in text or "%" in text or "\\" in text:
         text = _apply(text, _decoded_escapes(text), maps)
+    if "[" in text and _TERMINAL_CODE.search(text):
+        text = _apply(text, ((*code.span(), "") for code in _TERMINAL_CODE.finditer(text)), maps)
     if not text.isascii() and _UNUSUAL.search(text):
         text = _apply(text, _folded_characters(text), maps)
         if not unicodedata.is_normalized("NFC", text):
