@@ -41,6 +41,12 @@ def test_known_values_are_found_across_windows_but_not_across_texts():
     assert len({(index, span) for index, span, _ in known.find(texts)}) == 50_000
 
 
+def test_a_repeat_does_not_fuse_a_name_with_the_address_after_it(tmp_path, marks):
+    (tmp_path / "a.csv").write_text('Surname,Note\n"Roth, Ada",from Ada Roth <ada@example.org>\n')
+    mask_file(Anonymizer(taggers=[marks(("Ada Roth", "PERSON", 0.9))]), tmp_path / "a.csv", tmp_path / "out.csv")
+    assert (tmp_path / "out.csv").read_text() == 'Surname,Note\n"[PERSON]",from [PERSON] <[EMAIL]>\n'
+
+
 def test_short_values_are_not_whole():
     assert not any(is_whole(*pair) for pair in [("Okafor", "PERSON"), ("12345", "PERSONAL_ID"), ("51 years", "AGE")])
 

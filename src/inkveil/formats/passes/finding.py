@@ -1,6 +1,7 @@
 """The first pass finds the spans. Later ones replay them, with each whole value added wherever else it stands."""
 
 import marshal
+from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from tempfile import SpooledTemporaryFile
 
@@ -61,7 +62,8 @@ class Finder(Pass):
             "" if _is_covered(each.text, spans) else each.text for each, spans in zip(segments, found, strict=True)
         ]
         for index, spans in self.repeats(open_texts).items():
-            found[index] = union(found[index] + [span for span, _ in spans])
+            own, text = found[index], segments[index].text
+            found[index] = union(own + [span for span, _ in spans if not _only_bridges(span, own, text)])
         for index, segment in enumerate(segments):
             if open_texts[index]:
                 found[index] = self.with_surnames(segment, found[index])
@@ -89,6 +91,16 @@ def new_spool() -> SpooledTemporaryFile[bytes]:
 
 def _fingerprint(segments: Sequence[Segment]) -> int:
     return hash(tuple(segment.text for segment in segments))
+
+
+def _only_bridges(repeat: Span, found: list[Span], text: str) -> bool:
+    """Whether it would merely fuse two values, as "Roth, Ada" does those of "Ada Roth <ada@example.org>"."""
+    after = bisect_right(found, repeat.start, key=lambda span: span.end)
+    if after + 1 >= len(found):
+        return False
+    first, second = found[after : after + 2]
+    is_covered = first.start <= repeat.start and second.start < repeat.end <= second.end
+    return is_covered and first.label != second.label and not any(map(str.isalnum, text[first.end : second.start]))
 
 
 def _is_covered(text: str, spans: list[Span]) -> bool:
