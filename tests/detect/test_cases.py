@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from inkveil import Anonymizer, Policy
+
 DATA = Path(__file__).parents[1] / "data"
 
 
@@ -69,3 +71,20 @@ def test_strict_hides_what_default_leaves(shipped):
     text = "On 4 March 2021 the nurse left Aberdeen to join Halden Logistics Ltd."
     assert shipped().anonymize(text).text == text
     assert {span.label for span in shipped("balanced", "strict").detect(text)} >= {"DATE", "LOCATION", "ORG"}
+
+
+def test_monsieur_is_no_initial(shipped):
+    text = "Le patient, M. Pierre Dubois, est sorti hier avec son fils. M. Dubois va bien."
+    assert shipped().anonymize(text).text.count("M. [PERSON]") == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Charge my account 4111111111111111 today.", "CARD"),
+        ("patient id 536-90-4399", "NATIONAL_ID"),
+        ("customer number 212-555-0187", "PHONE"),
+    ],
+)
+def test_a_cue_for_an_unwanted_label_does_not_shield_a_wanted_value(text, label):
+    assert [span.label for span in Anonymizer(Policy(labels=[label]), "rules").detect(text)] == [label]

@@ -45,13 +45,16 @@ def grow_name(text: str, span: Span, hints: Hints) -> Span | None:
 def _precedes_name(text: str, word: re.Match[str], hints: Hints) -> bool:
     """Whether the first word of a hit is a title, an opener, or a function word that the tagger is unsure of."""
     if word[0].startswith("M.") and word.end() < word.endpos:
-        around = set(text[max(word.start() - 120, 0) : word.end() + 120].lower().split())
-        return not around.isdisjoint(_french_only())
+        return _is_french(text, word.start())
     if word[1].lower() in words("names", "openers"):
         return word.end() < word.endpos
     if word[1].lower() in words("names", "function_words") and len(word[1]) > 1 and word.end() < word.endpos:
         return hints.get(word.start(), 1.0) < _SURE
     return is_title(word[1])
+
+
+def _is_french(text: str, position: int) -> bool:
+    return not _french_only().isdisjoint(text[max(position - 120, 0) : position + 123].lower().split())
 
 
 @cache
@@ -68,8 +71,9 @@ def _grown_left(text: str, start: int, hints: Hints) -> int:
             break
         link, word, word_start = match[1], match[2][::-1], start - match.end()
         hinted = hints.get(word_start, 0.0) >= _FAINT_BEFORE
-        if "." in link:  # "M." is the French title, unless the tagger thinks otherwise
-            belongs = len(word) == 1 and word.isupper() and (hinted or word != "M")
+        if "." in link:  # "M." is the French title, unless the tagger and the language say otherwise
+            is_monsieur = word == "M" and not (hinted and not _is_french(text, word_start))
+            belongs = len(word) == 1 and word.isupper() and not is_monsieur
             belongs = belongs and (hinted or link == "." or not _follows_a_capitalised_word(text, word_start))
         elif link == " ":
             belongs = hinted and (_may_be_name(word) or word.lower() in words("names", "particles"))

@@ -180,6 +180,8 @@ class NumberScan:
     def _whole(self, start: int, end: int, cues: list[Cue]) -> int:
         """Try `start:end` as one value: by its checksum, by its cue, and by its layout."""
         cued = cued_value(self._page, start, end, cues) if cues else None
+        if cued and cued[0].label not in self._labels:  # a card is a card, even where accounts are not wanted
+            cued = None
         is_short = end - start < _SHORTEST_UNCUED
         checked = None if is_short else self._checked(start, end, cued[1] if cued else None)
         if cued:
