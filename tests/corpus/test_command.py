@@ -56,3 +56,16 @@ def test_the_manuals_first_example(here, put, documents):
     page = (Path(__file__).parents[2] / "docs" / "corpus.md").read_text(encoding="utf-8")
     exec(re.findall(r"^```python\n(.*?)^```", page, re.DOTALL | re.MULTILINE)[0], {})
     assert b"[EMAIL]" in Path("clean/a.jsonl").read_bytes()
+
+
+def test_a_field_that_no_row_has_is_reported(command, put):
+    put("in/a.jsonl", [{"text": "a", "title": "b"}, {"text": "c"}])
+    fields = ("--text-field", "text", "--text-field", "title", "--text-field", "titel", "--subject-field", "patinet")
+    warned = re.findall(r"no row has a value in the field '(\w+)'", command("--tier", "rules", *fields).stderr)
+    assert sorted(warned) == ["patinet", "titel"]
+
+
+def test_text_in_a_list_does_not_pass_unmasked(command, put):
+    put("in/a.jsonl", [{"text": "a", "messages": [{"content": "ann@example.com"}]}])
+    result = command("--tier", "rules", "--text-field", "text", "--text-field", "messages.content")
+    assert (result.exit_code, Path("out/a.jsonl").exists()) == (2, False)

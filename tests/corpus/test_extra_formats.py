@@ -134,3 +134,9 @@ def test_reading_writing_and_resuming_through_fsspec(put, clean, documents):
     assert clean(f"{root}/in/part/b.jsonl", "single").counts.kept == 5
     assert not [name for name in system.find(root) if name.endswith(".part")]
     system.rm(root, recursive=True)
+
+
+def test_parquet_text_in_a_list_does_not_pass_unmasked(put, clean):
+    put("in/a.parquet", parquet(pa.table({"text": ["a"], "messages": [[{"content": "ann@example.com"}]]})))
+    (failure,) = clean(text_field=["text", "messages.content"]).failed
+    assert "has a list on the way to 'messages.content'" in failure.reason

@@ -156,6 +156,9 @@ def _account(summary: "Summary", output: str) -> Iterator[str]:
         yield f"note: left out {count(len(ignored), 'file')} of other kinds: {', '.join(ignored[:_MOST_LISTED])}{more}"
     if summary.workers_lost:
         yield f"note: {count(summary.workers_lost, 'worker')} died, and others took over"
+    for name, rows in counts.lacking.items():
+        if rows == counts.kept + counts.dropped.total():
+            yield f"warning: no row has a value in the field {name!r}. Is it spelt as in the shards?"
     for failure in summary.failed:
         yield f"{'blocked' if failure.blocked else 'error'}: {failure.shard}: {failure.reason}"
     yield (

@@ -6,7 +6,7 @@ from typing import Any, Final, Self
 
 FORMAT: Final = 1
 _NUMBERS = ("kept", "characters")
-_TABLES = ("dropped", "unreadable", "fired", "masked")
+_TABLES = ("dropped", "unreadable", "fired", "masked", "lacking")
 
 
 @dataclass
@@ -19,6 +19,7 @@ class Counts:
     unreadable: Counter[str] = field(default_factory=Counter)
     fired: Counter[str] = field(default_factory=Counter)
     masked: Counter[str] = field(default_factory=Counter)
+    lacking: Counter[str] = field(default_factory=Counter)  # readable rows, by the named field that is empty in them
     words: defaultdict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
 
     @property
@@ -43,7 +44,7 @@ class Counts:
     @classmethod
     def from_dict(cls, stored: dict[str, Any]) -> Self:
         values: dict[str, Any] = {name: int(stored[name]) for name in _NUMBERS}
-        values |= {name: _counter(stored[name]) for name in _TABLES}
+        values |= {name: _counter(stored.get(name, {})) for name in _TABLES}
         words = {name: _counter(table) for name, table in stored["words"].items()}
         return cls(**values, words=defaultdict(Counter, words))
 

@@ -65,6 +65,7 @@ class Work:
     def do(self, task: Task) -> Outcome:
         fields, outputs = self._assignment.fields, self._assignment.outputs
         counts, log, attributes = Counts(), [], []
+        has_optional_fields = len(fields.texts) > 1 or fields.subject != fields.id
         rows: defaultdict[str, list[Written]] = defaultdict(list)
         for index, row in enumerate(task.chunk.rows(fields)):
             if row.problem:
@@ -74,6 +75,8 @@ class Work:
                 continue
             cleaned = self._clean(task, index, row)
             _count(counts, row, cleaned)
+            if has_optional_fields:
+                counts.lacking.update(_lacking(row, fields))
             if drop := cleaned.drop:
                 rows[DROPPED].append(Written(row, cleaned.texts, drop_fields(drop)))
                 log.append(_entry(task, row, DROPPED, reason=drop.filter, score=drop.score, word=drop.word))
@@ -117,6 +120,11 @@ class Guarded:
 
 def _entry(task: Task, row: Row, status: str, **details: object) -> bytes:
     return encoded({"shard": task.source, "line": row.number, "status": status, **details}) + b"\n"
+
+
+def _lacking(row: Row, fields: Fields) -> set[str]:
+    names = {name for name, text in zip(fields.texts[1:], row.texts[1:], strict=True) if not text}
+    return names | {fields.subject} if row.subject is None and fields.subject != fields.id else names
 
 
 def _count(counts: Counts, row: Row, cleaned: Cleaned) -> None:

@@ -36,13 +36,13 @@ def parse(line: str) -> Members:
 
 
 def find(line: str, members: Members, name: str) -> Member | None:
-    """A key with a dot in it outranks a nested one."""
+    """A key with a dot in it outranks a nested one. A list on the way is given as it is, so that it is refused."""
     key, _, inner = (name, "", "") if name in members else name.partition(".")
     if key not in members:
         return None
     if (member := members[key]) is None:
         raise RepeatedKeyError(key)
-    if not inner:
+    if not inner or isinstance(member.value, list):
         return member
     return find(line, _members(line, member.start)[0], inner) if isinstance(member.value, dict) else None
 

@@ -33,6 +33,10 @@ class ParquetReader:
             raise ShardError("has two columns of the same name")
         if _column(self._schema.empty_table(), fields.texts[0]) is None:
             raise ShardError(f"has no column {fields.texts[0]!r}; name the right one with --text-field")
+        lists = [each.path.partition(".list.")[0] for each in self._parquet.schema if each.max_repetition_level]
+        for name in fields.texts:
+            if any(name.startswith(f"{path}.") for path in lists):
+                raise ShardError(f"has a list on the way to {name!r}, and a text field must be a single string")
 
     def chunks(self) -> Iterator[tuple[Chunk, int]]:
         done, metadata = 0, self._parquet.metadata
