@@ -101,3 +101,9 @@ def test_erase_and_rotate(run):
     assert run("vault rotate --vault v --new-key-file new").exit_code == 0
     assert "wrong key" in run("restore --vault v", b"[EMAIL_2]").stderr
     assert run("restore --vault v --key-file new", b"[EMAIL_1] [EMAIL_2]").stdout == "[EMAIL_1] bo@lind.org"
+
+
+def test_fakes_from_another_scope_are_not_left_in_silence(run):
+    masked = run("mask --operator fake --vault v --scope a", TEXT).stdout_bytes
+    assert "nothing was restored: this scope is empty" in run("restore --vault v --scope b", masked).stderr
+    assert "nothing was restored: fakes need --vault" in run("restore", masked).stderr

@@ -97,3 +97,21 @@ def test_the_example_client(numbered):
     assert example["ask"](client, "any", numbered, messages) == messages[0]
     assert "".join(example["stream"](client, "any", numbered, messages)) == messages[0]["content"]
     assert sent == ["I am [PERSON_1]"] * 2
+
+
+@pytest.mark.parametrize("operator", ["numbered", "encrypt", "fake"])
+def test_speakers_and_keys_that_spell_a_name_go_out_and_come_back(marks, operator):
+    anonymizer = Anonymizer(operator=operator, key="k", taggers=[marks(("Odalys[ _]Brennecke", "PERSON", 1.0))])
+    messages = [
+        {"role": "user", "name": "Odalys_Brennecke", "content": "I am Odalys Brennecke."},
+        call({"scores": {"odalys_brennecke": 1, "brennecke": 2}}),
+    ]
+    masked = anonymizer.anonymize_messages(messages)
+    assert "brennecke" not in json.dumps(masked).lower()
+    assert anonymizer.restore_messages(masked) == messages
+    assert operator != "numbered" or masked[0]["content"] == "I am [PERSON_1]."
+
+
+def test_masked_keys_stay_apart():
+    (masked,) = Anonymizer(tier="rules").anonymize_messages([call({"a@example.org": 1, "b@example.org": 2})])
+    assert masked == call({"[EMAIL]": 1, "[EMAIL] (2)": 2})

@@ -14,8 +14,7 @@ from inkveil import Anonymizer, Span
 from inkveil.detect.rules.national_ids import passes_check
 from inkveil.labels import ALL_LABELS
 from inkveil.languages import LANGUAGES
-from inkveil.replace.fake.words import gender_of
-from inkveil.replace.lexicon import pool
+from inkveil.replace.lexicon import gender_of, pool
 
 
 def layout(text):

@@ -1,4 +1,8 @@
+import re
+
 import pytest
+
+from inkveil import InputError
 
 
 @pytest.mark.parametrize(
@@ -38,3 +42,22 @@ def test_people_carry_on_through_a_scope(marked):
 def test_each_label_counts_alone_and_spellings_share_a_number(marked):
     text = "«IBAN:DE89 3704» «EMAIL:a@b.org» «IBAN:de893704» «EMAIL:A@B.org» «EMAIL:a.@b.org»"
     assert marked("numbered").mask(text) == "[IBAN_1] [EMAIL_1] [IBAN_1.2] [EMAIL_1.2] [EMAIL_2]"
+
+
+@pytest.mark.parametrize(
+    ("text", "numbers"),
+    [
+        ("Mr «Bo Roth», Mrs «Roth», Mr «Roth», Mrs «Roth»", "1 2 1.2 2"),
+        ("«John Roth» and «Mary Roth», Mrs «Roth»", "1 2 2.2"),
+        ("Herr «Roth», Frau Dr. «Roth», Herr «Roth»", "1 2 1"),
+        ("«Nkechi Roth», Ms «Roth»", "1 1.2"),
+    ],
+)
+def test_a_title_tells_namesakes_apart(marked, text, numbers):
+    masked = marked("numbered").mask(text.replace("«", "«PERSON:"))
+    assert re.findall(r"_([\d.]+)]", masked) == numbers.split()
+
+
+def test_a_missing_scope_is_not_the_shared_one(marked):
+    with pytest.raises(InputError, match="scope's name"):
+        marked("numbered").with_scope(None)

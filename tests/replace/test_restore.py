@@ -165,3 +165,16 @@ def test_the_default_tier_end_to_end(operator):
     masked = anonymizer.anonymize(text).text
     assert "brennecke" not in masked.lower()
     assert anonymizer.restore(masked) == text
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("Della Jones", "Peter Jones", "Jones"),
+        ("Andrea De Luca", "De Luca", "Luca"),
+        ("Berg", "van der Berg", "de Berg"),
+    ],
+)
+def test_a_name_with_and_without_its_particle_comes_back_as_it_was(marked, names):
+    fake = marked("fake")
+    assert fake.restore("; ".join(fake.each("PERSON", *names))) == "; ".join(names)

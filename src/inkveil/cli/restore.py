@@ -43,9 +43,11 @@ def restore(
         raise InputError("--restore-names needs an output folder after -o")
     key = required(Secret.find(secret.read_key(key_file)), "restoring")
     unknown: list[str] = []
+    counts: list[int] = []
 
     def change(job: Job, draft: BinaryIO) -> int:
         values, left = _restored(job, draft, issued)
+        counts.append(values)
         if left:
             unknown.extend(left)
             listed = ", ".join(each[:_LONGEST_LISTED] for each in left[:_MOST_LISTED])
@@ -58,6 +60,10 @@ def restore(
             selection = file_names.restored(selection, lambda name: issued.restorer(json=False).finish(name))
             rewriting = Rewriting(selection, output=output, in_place=in_place, options=reading)
         rewriting.run(change, doing="Restoring", done="restored")
+        # Fakes look like any other words, so nothing else shows that theirs is another vault or scope.
+        if not (unknown or any(counts)) and issued.is_empty:
+            cause = "this scope is empty. Is --scope the same as for mask?" if vault else "fakes need --vault"
+            say(f"warning: nothing was restored: {cause}")
     if check and unknown:
         raise typer.Exit(Status.FINDINGS)
 

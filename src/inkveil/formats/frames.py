@@ -11,10 +11,11 @@ from inkveil.errors import InputError
 from inkveil.formats import limits
 from inkveil.formats.cells import MISFIT, is_key, like, text_of
 from inkveil.formats.editor import Editor
-from inkveil.formats.keys import cue_of, distinct
+from inkveil.formats.keys import cue_of
 from inkveil.formats.options import FileOptions
 from inkveil.formats.passes.run import Passes
 from inkveil.formats.segments import Place, Segment, applied
+from inkveil.replace.json_text import distinct
 
 _BATCH_ROWS = 2_000
 _DEEPEST = limits.MOST_DEPTH // 10

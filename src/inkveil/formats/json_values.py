@@ -10,11 +10,10 @@ from typing import BinaryIO
 from inkveil.errors import InputError
 from inkveil.formats.editor import Editor
 from inkveil.formats.json_tokens import NUMBER, Token, Walker
-from inkveil.formats.keys import distinct
 from inkveil.formats.options import FileOptions
 from inkveil.formats.segments import Change, Segment, applied
 from inkveil.formats.stream import Reading, TextStream, readings, rewrite_stream
-from inkveil.replace.json_text import unescaped
+from inkveil.replace.json_text import distinct, unescaped
 
 _HOLDS_JSON = re.compile(r'\s*+(?:\[\s*+)*+[\[{]\s*+"')
 _LONE_SURROGATE = re.compile("[\ud800-\udfff]")

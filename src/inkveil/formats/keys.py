@@ -30,9 +30,3 @@ def cue_of(parent: str, key: str) -> str:
 
 def _singular(key: str) -> str:
     return next((form for form in (key, key.removesuffix("s"), key.removesuffix("es")) if kind_of(form)), key)
-
-
-def distinct(key: str, taken: dict[str, int]) -> str:
-    """Two people's keys must not become one key, or a parser would drop a value."""
-    taken[key] = taken.get(key, 0) + 1
-    return key if taken[key] == 1 else f"{key} ({taken[key]})"

@@ -16,8 +16,9 @@ from inkveil.formats import limits
 from inkveil.formats.arrow import Leaf, leaves, mapped_leaves
 from inkveil.formats.cells import MISFIT, is_key, like, text_of
 from inkveil.formats.editor import Editor
-from inkveil.formats.keys import cue_of, distinct
+from inkveil.formats.keys import cue_of
 from inkveil.formats.segments import Change, Segment, applied
+from inkveil.replace.json_text import distinct
 
 _BATCH_BYTES, _MOST_BATCH_ROWS = 2**19, 8_192
 

@@ -8,6 +8,8 @@ from dataclasses import replace
 from typing import Any
 
 from inkveil.errors import InputError
+from inkveil.languages import words as listed
+from inkveil.replace.json_text import distinct
 from inkveil.span import Span
 
 Message = dict[str, Any]
@@ -19,7 +21,12 @@ _PROTOCOL = frozenset({"role", "type", "id", "tool_call_id", "tool_use_id", "cal
 _MEDIA = frozenset({"image_url", "image", "input_image", "input_audio", "audio", "file", "input_file", "document"})
 _SPEAKERS = ("user", "assistant", "system", "developer")
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]+")
+# What is left of a token in a speaker's name.
+_BARE_TOKEN = re.compile(r"([A-Z][A-Z_]*?)_(?:([0-9]+)(?:_([0-9]+))?|(1[a-z2-7]{26,}))")
+_WORD = re.compile(r"[^\W\d_]+")
 _DEEPEST = 100
+# In place of a key: the text is itself a key that looks like a parameter's name, or is a speaker's name.
+_PARAMETER, _SPEAKER = "<parameter>", "<speaker>"
 
 
 def masked(
@@ -34,9 +41,22 @@ def masked(
         return text
 
     copies = mapped(messages, collect, outgoing=True)
-    spans = detect_together(texts, detect)
-    replaced = iter(replace_all([(text, found) for (text, _), found in zip(texts, spans, strict=True)]))
+    read = [("", "") if key == _PARAMETER else (text, "name" if key == _SPEAKER else key) for text, key in texts]
+    parts = [(text, found) for (text, _), found in zip(texts, detect_together(read, detect), strict=True)]
+    names = {word for text, found in parts for span in found for word in _name_words(text, span)}
+    for index, (text, key) in enumerate(texts):
+        if key == _PARAMETER and names and names.issuperset(text.lower().split("_")):
+            parts[index] = text, [Span(0, len(text), "PERSON")]
+    # "Ada_Roth" goes last, so that the plain token stands for "Ada Roth".
+    order = sorted(range(len(parts)), key=lambda index: texts[index][1] in (_PARAMETER, _SPEAKER))
+    by_index = dict(zip(order, replace_all([parts[index] for index in order]), strict=True))
+    replaced = (by_index[index] for index in range(len(parts)))
     return mapped(copies, lambda _text, _key: next(replaced), outgoing=True)
+
+
+def _name_words(text: str, span: Span) -> list[str]:
+    words = _WORD.findall(text[span.start : span.end].lower()) if span.label == "PERSON" else []
+    return [word for word in words if len(word) > 2 and word not in listed("names", "ordinary_words")]
 
 
 def mapped(messages: Iterable[Any], change: Change, *, outgoing: bool) -> list[Message]:
@@ -73,15 +93,23 @@ class _Walk:
     def _field(self, node: Mapping[str, Any], key: str, depth: int) -> Any:
         value = node[key]
         if key == "name" and isinstance(value, str):
-            # A tool's name is protocol. A speaker's is personal, and may hold only certain characters.
-            changed = self._change(value, key) if self._outgoing and node.get("role") in _SPEAKERS else value
-            return value if changed == value else _NOT_IN_A_NAME.sub("_", changed).strip("_") or "_"
+            return self._speaker(value) if node.get("role") in _SPEAKERS else value  # a tool's name is protocol
         if key == "arguments" and isinstance(value, str):
             return self._arguments(value, depth)
         is_part = isinstance(value, list | tuple) or (isinstance(value, Mapping) and value.get("type") == "text")
         if key in ("arguments", "input") or (key in ("content", "output") and not is_part):
             return self._data(value, "", depth)
         return value if key in _PROTOCOL and isinstance(value, str) else self.message(value, depth)
+
+    def _speaker(self, name: str) -> str:
+        """Such a name may hold only certain characters."""
+        text = name
+        if not self._outgoing and (bare := _BARE_TOKEN.fullmatch(name)):
+            label, number, spelling, payload = bare.groups("")
+            text = f"[{label}:{payload}]" if payload else f"[{label}_{number}{spelling and '.'}{spelling}]"
+        if (changed := self._change(text, _SPEAKER)) == text:
+            return name
+        return (_NOT_IN_A_NAME.sub("_", changed).strip("_") or "_") if self._outgoing else changed
 
     def _arguments(self, source: str, depth: int) -> str:
         try:
@@ -97,7 +125,8 @@ class _Walk:
         if isinstance(node, list | tuple):
             return [self._data(each, key, depth + 1) for each in node]
         if isinstance(node, Mapping):
-            return {self._key(name): self._data(each, str(name), depth + 1) for name, each in node.items()}
+            taken: dict[str, int] = {}
+            return {self._key(name, taken): self._data(each, str(name), depth + 1) for name, each in node.items()}
         if node is None or isinstance(node, bool):
             return node
         changed = self._change(str(node), key)
@@ -106,10 +135,11 @@ class _Walk:
         is_whole_number = isinstance(node, int) and re.fullmatch(r"[1-9][0-9]{0,30}", changed)
         return int(changed) if is_whole_number else changed
 
-    def _key(self, name: Any) -> Any:
-        """A parameter's name stays. Any other key, such as an e-mail address, is data."""
-        is_data = isinstance(name, str) and not (name.isidentifier() and name[0].islower())
-        return self._change(name, "") if is_data else name
+    def _key(self, name: Any, taken: dict[str, int]) -> Any:
+        """A parameter's name is not searched. Any other key, such as an e-mail address, is data."""
+        if not isinstance(name, str):
+            return name
+        return distinct(self._change(name, _PARAMETER if name.isidentifier() and name[0].islower() else ""), taken)
 
 
 def _plain(node: Any, depth: int = 0) -> Any:

@@ -53,3 +53,9 @@ def unescaped(source: str, *, final: bool) -> Unescaped:
     last = source.rfind("\\", done)
     end = last if not final and last >= 0 and _UNFINISHED_ESCAPE.fullmatch(source, last) else len(source)
     return Unescaped("".join((*pieces, source[done:end])), [*offsets, *range(done, end + 1)])
+
+
+def distinct(key: str, taken: dict[str, int]) -> str:
+    """Two people's keys must not become one key, or a parser would drop a value."""
+    taken[key] = taken.get(key, 0) + 1
+    return key if taken[key] == 1 else f"{key} ({taken[key]})"

@@ -18,6 +18,16 @@ def known(*keys: str) -> frozenset[str]:
     return frozenset(fold(word) for key in keys for word in words("stand_ins", key))
 
 
+def gender_of(word: str, language: str = "en") -> str | None:
+    """The gender of a given name that the lists know. Andrea is a man in Italian only."""
+    for gender in ("female", "male"):
+        if word in pool(language, f"known_{gender}"):
+            return gender
+    if word in known("female", "known_female"):
+        return "female"
+    return "male" if word in known("male", "known_male", "also_surnames") else None
+
+
 def guess_language(lower_words: Iterable[str]) -> str:
     """The language with the most of its common words here, or English."""
     seen = set(lower_words)

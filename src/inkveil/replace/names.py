@@ -16,6 +16,7 @@ CROWD: Final = 8
 _MOST_PARTS = 12
 _LETTERS = re.compile(r"[^\W\d_]+")
 _POSSESSIVE = re.compile(r"(?<=\w)['’][sS]$")
+_TITLE_WORD = re.compile(r"([^\W\d_]+)\.?\s*$")
 _ALSO_NAMES = frozenset({"dame", "don", "dona", "ing", "lady", "lord", "med", "ra", "sig"})
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
 
@@ -45,6 +46,25 @@ def parts_of(written: str) -> list[Part]:
             parts.append(part if start is None else part._replace(start=start))
             start = None
     return parts if len(parts) <= _MOST_PARTS else []
+
+
+def titles_ending(before: str) -> list[str]:
+    """The titles that end `before`, as in "Frau Dr."."""
+    found = []
+    while match := _TITLE_WORD.search(before):
+        word = fold(match[1])
+        if match[0].strip() != "M." and word not in known("female_titles", "male_titles", "other_titles"):
+            break
+        found.append(word)
+        before = before[: match.start()]
+    return found
+
+
+def title_gender(before: str) -> str | None:
+    titles = set(titles_ending(before))
+    if titles & known("female_titles"):
+        return "female"
+    return "male" if titles & (known("male_titles") | {"m"}) else None
 
 
 def name_of(value: str) -> Name:
@@ -103,3 +123,8 @@ class Cast:
 
     def fullest(self, value: str) -> Name:
         return self._fullest[self._names[value]]
+
+    def answering_to(self, value: str) -> list[Name]:
+        """The fullest names that a value of one word may stand for."""
+        name = self._names[value]
+        return self._by_word[name[0]] if len(name) == 1 and len(self._by_word[name[0]]) < CROWD else []

@@ -1,8 +1,11 @@
 """The `numbered` operator: one number for each person or value in a scope, and a suffix for each further spelling."""
 
+from functools import cached_property
+
 from inkveil.replace.document import Document, Mention
-from inkveil.replace.names import CROWD, Name, fits, full_words
-from inkveil.replace.spelling import identity
+from inkveil.replace.lexicon import gender_of
+from inkveil.replace.names import CROWD, Name, fits, full_words, name_of, title_gender
+from inkveil.replace.spelling import fold, identity
 from inkveil.replace.store import Ledger, Record
 
 
@@ -15,7 +18,7 @@ class Numbering:
     def token(self, mention: Mention) -> str:
         label = mention.label
         name = self._document.cast.fullest(mention.value) if label == "PERSON" else ()
-        number = self._person(name) if name else self._number(label, identity(label, mention.value))
+        number = self._mentioned(mention, name) if name else self._number(label, identity(label, mention.value))
         entity = self._entity(label, number)
         spelling = [mention.value, mention.verbatim]
         if spelling not in entity["values"]:
@@ -37,6 +40,29 @@ class Numbering:
             self._ledger.put("counts", {**counts, label: number})
         self._ledger.put(key, {"number": number, "of": entity_key(label, number)})
         return number
+
+    def _mentioned(self, mention: Mention, name: Name) -> int:
+        """A title tells "Mrs Roth" from Bo Roth, and picks Ada from Ada and Bo Roth."""
+        namesakes = self._document.cast.answering_to(mention.value)
+        if namesakes and (gender := title_gender(mention.before)):
+            fitting = [each for each in namesakes if self._gender(each, mention.value) in (gender, None)]
+            if not fitting:
+                self._present.add(number := self._number("PERSON", f"?{gender} {fold(mention.value)}"))
+                return number
+            name = fitting[0] if len(fitting) == 1 else name
+        return self._person(name)
+
+    def _gender(self, name: Name, surname: str) -> str | None:
+        if name in self._titled:
+            return self._titled[name]
+        genders = {gender_of(word, self._document.language) for word in name if word != fold(surname)} - {None}
+        return genders.pop() if len(genders) == 1 else None
+
+    @cached_property
+    def _titled(self) -> dict[Name, str]:
+        """The gender of the first title that each name has where it is written in full."""
+        people = (each for each in reversed(self._document.mentions) if each.label == "PERSON")
+        return {name_of(each.value): gender for each in people if (gender := title_gender(each.before))}
 
     def _person(self, name: Name) -> int:
         if name in self._people:

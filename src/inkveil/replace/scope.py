@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Final
 from inkveil.errors import InputError
 from inkveil.labels import ALL_LABELS
 from inkveil.replace.keys import Secret, required
-from inkveil.replace.store import Ledger, MemoryStore, Store
+from inkveil.replace.store import BY_VALUE, Ledger, MemoryStore, Store
 
 if TYPE_CHECKING:
     from inkveil.replace.encryption import Cipher
@@ -23,10 +23,10 @@ DEFAULT_SCOPE: Final = "default"
 
 
 class Scope:
-    def __init__(self, name: str | None, secret: Secret | None, vault: Store | None, labels: Collection[str]) -> None:
-        if name is not None and not (isinstance(name, str) and name):
+    def __init__(self, name: str, secret: Secret | None, vault: Store | None, labels: Collection[str]) -> None:
+        if not (isinstance(name, str) and name):
             raise InputError("a scope's name must be a string that is not empty")
-        self.name = name or DEFAULT_SCOPE
+        self.name = name
         self._secret, self._vault, self._labels = secret, vault, labels
         self._store = vault or MemoryStore()
 
@@ -40,6 +40,7 @@ class Scope:
         *,
         create: bool = True,
     ) -> "Scope":
+        name = DEFAULT_SCOPE if name is None else name
         in_memory = cls(name, secret, None, labels)
         if vault is None:
             return in_memory
@@ -55,6 +56,12 @@ class Scope:
     @property
     def has_vault(self) -> bool:
         return self._vault is not None
+
+    @property
+    def is_empty(self) -> bool:
+        """Whether it holds no number and no fake."""
+        with self.ledger(write=False) as ledger:
+            return not (ledger.get("counts") or ledger.begins(BY_VALUE))
 
     @property
     def secret(self) -> Secret:

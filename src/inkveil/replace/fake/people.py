@@ -7,17 +7,17 @@ from string import ascii_uppercase
 
 from inkveil.replace.document import Document, Mention
 from inkveil.replace.fake.issuer import Form, Issuer
-from inkveil.replace.fake.words import gender_of, given_name, surname
+from inkveil.replace.fake.words import given_name, surname
 from inkveil.replace.keys import Draw
-from inkveil.replace.lexicon import known
-from inkveil.replace.names import Part, full_words, parts_of
+from inkveil.replace.lexicon import gender_of, known
+from inkveil.replace.names import Part, full_words, parts_of, title_gender, titles_ending
 from inkveil.replace.spelling import WORD, cased_like, fold, legible
 from inkveil.replace.store import Ledger
 
 GIVEN, SURNAME = "given", "surname"
 # What may stay between the words of a name. Anything else could be personal, so the name gets no stand-in.
 _BETWEEN = re.compile(r"[\s.,'’\"“”()_-]*")
-_TITLE_WORD = re.compile(r"([^\W\d_]+)\.?\s*$")
+_PARTICLES = ("de", "van", "di", "von", "del")
 
 
 def word_form(role: str, word: str, language: str, gender: str | None = None, model: str = "Xx") -> Form:
@@ -38,6 +38,7 @@ class People:
         self._roles: dict[str, str] = {}
         self._genders: dict[str, str] = {}
         self._issued: dict[str, str] = {}
+        self._bare: set[str] = set()  # the words that stand somewhere with no particle
         for mention in document.mentions:
             if mention.label == "PERSON":
                 self._learn(mention)
@@ -50,10 +51,11 @@ class People:
 
     def _learn(self, mention: Mention) -> None:
         written, parts = self._parts(mention.value)
+        self._bare.update(part.word for part in parts if _slice(written, part).isalpha())
         if len(parts) > 1:
             for part, role in zip(parts, _roles_in(written, parts), strict=True):
                 self._roles.setdefault(part.word, role)
-        if parts and (gender := _title_gender(mention.before + written[: parts[0].start])):
+        if parts and (gender := title_gender(mention.before + written[: parts[0].start])):
             # "Mrs Smith" may be John Smith's wife, so she says nothing of a name whose gender is known.
             unknown = [word for word in self._cast.fullest(mention.value) if not gender_of(word)]
             for word in (*unknown, *(part.word for part in parts[:1])):
@@ -82,16 +84,35 @@ class People:
         fakes, uses = {}, []
         for part, role in zip(parts, roles, strict=True):
             if len(part.word) > 1:
+                word = WORD.findall(_slice(written, part))[-1]
                 original = mention.value if (part.start, part.end) == (0, len(written)) else _slice(written, part)
-                form = self._form(role, part.word, WORD.findall(_slice(written, part))[-1])
+                original = word if self._has_two_forms(written, part) else original
+                form = self._form(role, part.word, word)
                 if (fake := self._issuer.issue(form, "PERSON", original, verbatim=mention.verbatim)) is None:
                     return None
                 fakes[part] = fake
                 self._issued[part.word] = fake
                 uses.append(form.owner)
-        if len(parts) == 1 and fakes:
-            return gaps[0] + fakes[parts[0]] + gaps[1]
-        return self._whole(mention, written, parts, fakes, uses)
+        if len(parts) > 1 or not fakes:
+            return self._whole(mention, written, parts, fakes, uses)
+        fake = fakes[parts[0]]
+        if self._has_two_forms(written, parts[0]):
+            fake = self._with_particle(mention, _slice(written, parts[0]), fake, uses)
+        return fake and gaps[0] + fake + gaps[1]
+
+    def _has_two_forms(self, written: str, part: Part) -> bool:
+        return part.word in self._bare and not _slice(written, part).isalpha()
+
+    def _with_particle(self, mention: Mention, name: str, fake: str, uses: list[str]) -> str | None:
+        """Keeps "De Luca" apart from a "Luca" in the same document, so that each is restored as it was."""
+        own = WORD.findall(name)
+        for particle in _PARTICLES:
+            whole = f"{cased_like(own[0], particle.title())} {fake}"
+            if particle != fold(own[0]) and self._issuer.claim(
+                f"name|{fold(' '.join(own))}", "PERSON", whole, name, verbatim=mention.verbatim, uses=uses
+            ):
+                return whole
+        return None
 
     def _whole(
         self, mention: Mention, written: str, parts: list[Part], fakes: dict[Part, str], uses: list[str]
@@ -138,7 +159,7 @@ class People:
         earlier = [role for role in (GIVEN, SURNAME) if self._issuer.cores(self._form(role, word, "Xx"))]
         if len(earlier) == 1:
             return earlier[0]
-        titled = word in known("also_surnames") and _titles(before)
+        titled = word in known("also_surnames") and titles_ending(before)
         return GIVEN if gender_of(word) and not titled else SURNAME
 
 
@@ -168,22 +189,3 @@ def _roles_in(written: str, parts: list[Part]) -> list[str]:
     if shouted or (ends_given and not is_given[0] and len(first.word) > 1):
         return [SURNAME, *(GIVEN if given else SURNAME for given in is_given[1:-1]), GIVEN]
     return [GIVEN, *(GIVEN if given else SURNAME for given in is_given[1:-1]), SURNAME]
-
-
-def _titles(before: str) -> list[str]:
-    """The titles that end `before`, as in "Frau Dr."."""
-    found = []
-    while match := _TITLE_WORD.search(before):
-        word = fold(match[1])
-        if match[0].strip() != "M." and word not in known("female_titles", "male_titles", "other_titles"):
-            break
-        found.append(word)
-        before = before[: match.start()]
-    return found
-
-
-def _title_gender(before: str) -> str | None:
-    titles = set(_titles(before))
-    if titles & known("female_titles"):
-        return "female"
-    return "male" if titles & (known("male_titles") | {"m"}) else None

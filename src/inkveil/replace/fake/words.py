@@ -4,16 +4,6 @@ from inkveil.replace.keys import Draw
 from inkveil.replace.lexicon import known, pool
 
 
-def gender_of(word: str, language: str = "en") -> str | None:
-    """The gender of a given name that the lists know. Andrea is a man in Italian only."""
-    for gender in ("female", "male"):
-        if word in pool(language, f"known_{gender}"):
-            return gender
-    if word in known("female", "known_female"):
-        return "female"
-    return "male" if word in known("male", "known_male", "also_surnames") else None
-
-
 def given_name(draw: Draw, attempt: int, language: str, gender: str) -> str:
     names = [draw.pick(pool(language, gender)) for _ in range(1 + (attempt >= 12) + (attempt >= 40))]
     return "".join(names).capitalize()

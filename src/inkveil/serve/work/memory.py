@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import TypeVar
 
 from inkveil.replace.keys import Secret
-from inkveil.replace.scope import Scope
+from inkveil.replace.scope import DEFAULT_SCOPE, Scope
 from inkveil.replace.store import MemoryStore
 from inkveil.serve.engines import Engines
 
@@ -37,7 +37,7 @@ class _CarriedScope(Scope):
     def __init__(self, key: bytes, store: _CarriedStore, labels: Collection[str]) -> None:
         secret = Secret(key.hex())
         secret.root = key  # it is random already, so stretching would only cost time
-        super().__init__(None, secret, None, labels)
+        super().__init__(DEFAULT_SCOPE, secret, None, labels)
         self._store = store
 
 
