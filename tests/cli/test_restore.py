@@ -104,6 +104,6 @@ def test_erase_and_rotate(run):
 
 
 def test_fakes_from_another_scope_are_not_left_in_silence(run):
-    masked = run("mask --operator fake --vault v --scope a", TEXT).stdout_bytes
+    masked = run("mask --operator fake --vault v --scope a", b"Write to ada@roth.org").stdout_bytes
     assert "nothing was restored: this scope is empty" in run("restore --vault v --scope b", masked).stderr
     assert "nothing was restored: fakes need --vault" in run("restore", masked).stderr
