@@ -1,16 +1,22 @@
 """What a heading or a key says about the values under it, and whether a value fits that."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Final
 
 from inkveil.detect.rules.cues import heading_kind
 from inkveil.detect.rules.page import fold, folded
 from inkveil.formats.people import is_group
+from inkveil.languages import words_in
 
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|\d+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{3})|\d+")
 _BETWEEN_NAMES = re.compile(r"[\s/&()*;+\u200b]+")
 _SEVERAL = re.compile(r"[,/&+]| (?:and|und|et|e|y) ")
+_UMLAUT = re.compile(r"(?<=[aou])e")
+_OF = ("of", "de", "del", "di", "d")
+_NO_CUES = ("street", "with_street")
+MAIN_WORD_FIRST: Final = ("fr", "it", "es")
+_LISTED_KINDS = ("personal_id", "name_part", "birth", "phone", "username", "with_street")
 _LONGEST_HEADING, _LONGEST_VALUE = 80, 120
 
 
@@ -25,6 +31,7 @@ _NAME = re.compile(
     r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f'’.-])*+(?:,? ++[^\W\d_](?:[^\W\d_]|[\u0300-\u036f'’.-])*+){0,6}"
 )
 _DATE = re.compile(r"\d\d?|(?=(?:\D*+\d){4})(?:[\d ./:,TZ+-]|[^\W\d_]{2,10}+){4,32}")
+_ACCOUNT = re.compile(r"[a-z]+(?:\.[a-z]+)?\d{0,4}")
 _ISO_DAY = r"(?:19|20)\d\d-[01]\d-[0-3]\d"
 _PHONE = re.compile(rf"(?!{_ISO_DAY}\Z)(?=(?:\D*+\d){{6}})[+(]{{0,2}}\d[\d ()./-]{{4,26}}(?:(?:x|ext\.? ?)\d{{1,6}})?")
 _SHAPES: Final[dict[str, tuple[str, re.Pattern[str]]]] = {
@@ -58,31 +65,25 @@ ABOUT_A_PERSON: Final = frozenset(
 )
 # Values end in such words as well: "Finance Department", "North Region".
 OF_THINGS: Final = frozenset({"category", "ware", "time"})
-_OPERATIONAL: Final = OF_THINGS | {"product", "thing", "version", "id", "other_date", "case", "first", "last"}
+_OPERATIONAL: Final = OF_THINGS | {"goods", "product", "thing", "version", "id", "other_date", "case", "first", "last"}
 
 
 @lru_cache(maxsize=4096)
 def kind_of(heading: str) -> str:
     """A kind of `heading_kind`, or a list of columns.toml, or "" for a heading that says nothing."""
-    if not heading or len(heading) > _LONGEST_HEADING:
+    if not (words := words_of(heading)):
         return ""
-    words = fold(_HUMP.sub(" ", heading.partition("(")[0])).split()
-    if not words:
+    if listed := _listed_kind(words):
+        return listed
+    kind = heading_kind(heading) or heading_kind(_UMLAUT.sub("", heading))
+    if kind in ("phone_hint", "age") and len(words) > 1 and words[-1] in ("m", "s", "t", "f"):  # a unit
         return ""
-    phrase = " ".join(words)
-    if phrase in folded("columns", "people"):
-        return "holder"
-    if phrase in folded("columns", "personal_id"):
-        return "personal_id"
-    if phrase in ("first", "last"):
-        return phrase
-    endings = {" ".join(words[start:]) for start in range(len(words))}
-    if not endings.isdisjoint(folded("columns", "with_street")):
-        return "with_street"
-    kind = heading_kind(heading)
-    if not kind and not endings.isdisjoint(folded("columns", "street")):
-        owner = heading_kind(" ".join(words[:-1]))  # an e-mail or IP address
-        return owner if owner in ("email", "ip") else "street"
+    kind = kind or _shortened_kind(words)
+    if (not is_personal(kind) or kind == "holder") and _is_headed_by(words, "street") and not _is_qualified(words):
+        others = {heading_kind(word) for word in words}  # an e-mail or IP address
+        return next((other for other in ("email", "ip") if other in others), "street")
+    if kind not in ("birth", "age") and len(words) > 2 and words[0] in ("date", "fecha", "data") and words[1] in _OF:
+        return "time"
     if kind in ("name", "name_part") or _SEVERAL.search(heading):
         return kind
     if _is_qualified(words):
@@ -90,12 +91,66 @@ def kind_of(heading: str) -> str:
     return kind if is_personal(kind) else _impersonal_kind(words, kind)
 
 
+def words_of(heading: str) -> list[str]:
+    return fold(_HUMP.sub(" ", heading.partition("(")[0])).split() if len(heading) <= _LONGEST_HEADING else []
+
+
+def _listed_kind(words: list[str]) -> str:
+    """What columns.toml says, which outranks the cues for running text."""
+    phrase = " ".join(words)
+    if phrase in ("first", "last"):
+        return phrase
+    if kind := _whole_headings().get("".join(words)):
+        return kind
+    if _is_headed_by(words, "with_street"):
+        return "with_street"
+    if any(f" {question} " in f" {phrase} " for question in folded("columns", "age_questions")):
+        return "age"
+    is_dated = not folded("topics", "dates").isdisjoint(words)
+    return "birth" if is_dated and not folded("columns", "birth_words").isdisjoint(words) else ""
+
+
+def _shortened_kind(words: list[str]) -> str:
+    """As in "pieceIdentite", "TEL_DEST" and "upd_by"."""
+    if len(words) < 2:
+        return ""
+    if _names_a_doer(words):
+        return "holder"
+    if len(words) == 2 and heading_kind(words[0]) == "phone" and words[0].startswith("tel"):
+        return "phone"
+    return _cues_without_links().get(" ".join(words), "")
+
+
+@cache
+def _cues_without_links() -> dict[str, str]:
+    phrases = ((phrase.split(), kind) for kind in _SHAPES if kind not in _NO_CUES for phrase in folded("cues", kind))
+    return {" ".join(word for word in words if word not in _OF): kind for words, kind in sorted(phrases)}
+
+
+@cache
+def _whole_headings() -> dict[str, str]:
+    kinds = {"people": "holder"} | {kind: kind for kind in _LISTED_KINDS}
+    return {entry.replace(" ", ""): kind for key, kind in kinds.items() for entry in folded("columns", key)}
+
+
+def _is_headed_by(words: list[str], key: str) -> bool:
+    """As in "billing address", "AdrLine" and "adresse de livraison"."""
+    endings = {" ".join(words[start:]) for start in range(len(words))}
+    beginnings = {" ".join(words[:end]) for end in range(1, len(words)) if words[end] in _OF or end == len(words) - 1}
+    return bool(folded("columns", key) & endings or _romance(key) & beginnings)
+
+
+@cache
+def _romance(key: str) -> frozenset[str]:
+    return frozenset(fold(entry) for language in MAIN_WORD_FIRST for entry in words_in(language, "columns", key))
+
+
 def _is_qualified(words: list[str]) -> bool:
     """As in "phone type", "tipo di conto" and "max age"."""
     qualifiers = folded("columns", "qualifiers")
     if words[-1] in qualifiers or (len(words) > 1 and words[0] in folded("columns", "limits")):
         return True
-    return len(words) > 2 and words[0] in qualifiers and words[1] in ("of", "de", "di", "d")
+    return len(words) > 2 and words[0] in qualifiers and words[1] in _OF
 
 
 def _impersonal_kind(words: list[str], kind: str) -> str:
@@ -118,6 +173,12 @@ def is_plain_heading(text: str) -> bool:
 
 def is_vague(key: str) -> bool:
     return fold(key) in folded("columns", "vague")
+
+
+@lru_cache(maxsize=4096)
+def is_wrapper(key: str) -> bool:
+    """Such as the "S" of `{"city": {"S": "Ely"}}`."""
+    return " ".join(words_of(key)) in folded("columns", "wrappers")
 
 
 def is_personal(kind: str) -> bool:
@@ -149,6 +210,16 @@ def _is_named(value: str, kind: str, neighbours: set[str]) -> bool:
 
 def _is_channel(word: str) -> bool:
     return fold(word) in folded("cues", "phone", "email")
+
+
+def is_account_name(value: str, heading: str) -> bool:
+    """Such as the "kmistry" under "updated by"."""
+    is_shaped = _ACCOUNT.fullmatch(value) is not None and _names_a_doer(words_of(heading))
+    return is_shaped and not is_group(value) and not _is_no_value(value, "USERNAME")
+
+
+def _names_a_doer(words: list[str]) -> bool:
+    return " ".join(words[-2:]) in folded("columns", "doers")
 
 
 def is_collective(value: str) -> bool:

@@ -4,14 +4,15 @@ import json
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple, NoReturn
 
 from inkveil.detect.rules.page import folded
 from inkveil.errors import InputError
 from inkveil.formats import limits
 from inkveil.formats.grid import Column, Headings
-from inkveil.formats.headings import is_personal, is_plain_heading, kind_of
-from inkveil.formats.keys import cue_of
+from inkveil.formats.headings import is_personal, is_plain_heading, is_wrapper, kind_of, words_of
+from inkveil.formats.keys import cue_of, parent_of
 from inkveil.formats.options import FileOptions
 from inkveil.formats.segments import Place, Segment
 from inkveil.formats.stream import AS_TEXT
@@ -26,6 +27,7 @@ _VALUE, _FIRST_VALUE, _KEY, _FIRST_KEY, _COLON, _COMMA = range(6)
 _EXPECTED = ("a value", "a value", "a key", "a key", "a colon", "a comma or a closing bracket")
 _LONGEST_STEP, _LONGEST_PATH = 100, 400
 _LISTS_OF_HEADINGS = ("columns", "cols", "header", "headers", "fields")
+_TYPE_KEYS = ("resource type", "object", "typename")
 _MOST_HEADINGS = 1_000
 _decode = json.JSONDecoder(strict=False).decode
 
@@ -57,6 +59,13 @@ class _Level:
     columns: Mapping[int, Column] = field(default_factory=dict)  # for the arrays in arrays at or below this level
     is_row: bool = False
     masked_keys: dict[str, int] = field(default_factory=dict)
+    owner: "_Level | None" = None  # the record that it is a field of
+
+    @property
+    def record(self) -> "_Level":
+        """A list of lines, or an object that only wraps a value, is a field of the object around it."""
+        is_own = not is_wrapper(self.key) if self.is_object else self.is_row
+        return self if is_own or not self.owner else self.owner
 
     @property
     def column(self) -> Column | None:
@@ -127,9 +136,10 @@ class Walker:
             raise InputError(f"is nested more than {limits.MOST_DEPTH:,} deep")
         if self._levels:
             above = self._levels[-1]
-            parent, key = (above.key, "") if is_object else (above.parent, above.key)
+            parent, key = (parent_of(above.parent, above.key), "") if is_object else (above.parent, above.key)
             level = _Level(is_object, above.path, parent, self._label(above), self._is_kept(above), key)
             is_first, level.is_row = not above.index, not above.is_object and not is_object
+            level.owner = above.record
             may_head = above.key.lower() in _LISTS_OF_HEADINGS if above.is_object else is_first
         else:
             self.records += 1
@@ -167,7 +177,7 @@ class Walker:
         if group > _NUMBER or not text or (level.all_kept if is_key else self._is_kept(level)):
             return True
         place = (*self._inside, ("key" if is_key else "path", level.path if self._levels else "$"))
-        segment = Segment(text, (("record", self.records), *place) if self._lines else place, record=level)
+        segment = Segment(text, (("record", self.records), *place) if self._lines else place, record=level.record)
         if is_key:
             segment.structural = text.isidentifier() or bool(kind_of(text))
         else:
@@ -181,14 +191,19 @@ class Walker:
             segment.structural = True
         elif column := level.column:
             segment.cue = column.cue
+        elif level.is_row and not is_personal(kind_of(segment.cue)):
+            segment.cue = ""  # the key of a whole table says nothing of one cell
         elif level.is_object:
-            key = level.key.lower()
+            key = _plain_key(level.key)
+            if key in _TYPE_KEYS and not level.parent and kind_of(segment.text) == "holder":
+                level.parent = segment.text
             if key in folded("columns", "value_keys"):
                 level.value = segment
             elif key in folded("columns", "naming_keys") and _may_name_a_field(segment.text):
                 level.name = segment
             if level.name and level.value:
                 level.value.cue, level.name.cue, level.name.structural = level.name.text, "", True
+                level.value.record = level.owner or level
 
     def _label(self, level: _Level) -> str | None:
         column = level.column
@@ -211,6 +226,11 @@ class Walker:
         else:
             cause = f"expected {_EXPECTED[self._state]}" if rest else "it ends too early"
         raise InputError(f"line {line:,}: is not valid JSON ({cause}). {AS_TEXT}")
+
+
+@lru_cache(maxsize=4096)
+def _plain_key(key: str) -> str:
+    return " ".join(words_of(key))
 
 
 def _may_name_a_field(text: str) -> bool:

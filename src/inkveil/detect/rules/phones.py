@@ -66,14 +66,12 @@ def uncued_phone(page: Page, start: int, end: int) -> Span | None:
             8 <= len(digits) <= 17 and digits[0] != "0" and not re.fullmatch(r"\+\d{1,3}\.\d+(?<!\d{9})", written)
         )
     elif digits.startswith("00"):
-        is_phone = (
-            11 <= len(digits) <= 17 and digits[2] != "0" and (digits != written or _is_assigned(f"+{digits[2:]}"))
-        )
+        is_phone = 11 <= len(digits) <= 17 and digits[2] != "0" and (digits != written or is_assigned(f"+{digits[2:]}"))
     elif digits != written:
         is_phone = 9 <= len(digits) <= 13 and bool(_GROUPED.fullmatch(written) or _is_spaced_out(written))
     else:
         codes = _PLANS.get((digits[0], len(digits)), ())
-        is_phone = any(_is_assigned(f"+{code}{digits if code == 39 else digits.lstrip('0')}") for code in codes)
+        is_phone = any(is_assigned(f"+{code}{digits if code == 39 else digits.lstrip('0')}") for code in codes)
     return phone(start, with_extension(page, end)) if is_phone else None
 
 
@@ -82,7 +80,7 @@ def _is_spaced_out(written: str) -> bool:
     return bool(re.fullmatch(r"0 [1-9](?:(?: [.-])? \d){8}", written))
 
 
-def _is_assigned(number: str) -> bool:
+def is_assigned(number: str) -> bool:
     import phonenumbers
 
     try:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import BinaryIO
 
 from inkveil.formats.editor import Editor
+from inkveil.formats.headings import is_vague, kind_of
 from inkveil.formats.keys import cue_of
 from inkveil.formats.markup import attributes, css, dtd, encodings, script, values, vocabulary, xml_tokens
 from inkveil.formats.markup.captions import Captions
@@ -39,7 +40,7 @@ _TABLE_PARTS = {"table": "table", "tr": "tr", "row": "tr", "table-row": "tr", "t
 # Names that say nothing by themselves.
 _HOLDERS = frozenset({"value", "val", "string", "text", "item", "data", "content", "integer", "li", "seq", "bag", "p"})
 _GENERIC = frozenset({"field", "property", "attribute", "attr", "param", "column", "col", "meta", "setting", "add"})
-_KEYS = ("name", "key", "type", "id", "label", "field", "column")
+_KEYS = ("name", "key", "type", "id", "label", "field", "column", "typ", "tipo")
 _AUTHORS = frozenset({"dc:creator", "meta:initial-creator", "cp:lastModifiedBy", "w:author"})
 _DRAWN = frozenset({"svg", "html"})
 _DECLARATION = re.compile(r"""(?:\s+(?:version|encoding|standalone)\s*=\s*["'][\w.-]+["'])*\s*""")
@@ -132,7 +133,6 @@ class _Reader:
         element = _Element(name, local, path, cue, parent.drawn or local in _DRAWN, is_prose and not parent.in_prose)
         element.in_prose = is_prose or parent.in_prose
         self._open.append(element)
-        self._document.record = path
         for each in found:
             self._attribute(element, each)
 
@@ -140,12 +140,16 @@ class _Reader:
         name = found[1]
         value = self._source.decoded(found.start(2) + 1, found.end(2) - 1, self._entities.quoted(found[2][0]))
         within = (("element", element.path), ("attribute", name))
+        holds_its_value = _local(name) in _HOLDERS or _local(name) == "extension"
+        self._document.record = element.path.rpartition("/")[0] if holds_its_value else element.path
         if name in _AUTHORS:
             self._document.add(value, within, label="PERSON")
         elif name.startswith("xmlns"):
             attributes.read(self._document, "href", value, within, "", drawn=False)
         elif not vocabulary.is_formatting(name, value.text):
-            cue = element.cue if _local(name) in _HOLDERS else _cue(name, element.name)
+            cue = element.cue if holds_its_value else _cue(name, element.name)
+            if is_vague(name) and not kind_of(cue):  # as in <paper type="Passport" number="…">
+                cue = likeliest(cue, element.cue)
             attributes.read(self._document, _local(name), value, within, cue, drawn=element.drawn)
 
     def _end(self) -> None:

@@ -5,12 +5,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from inkveil.formats.headings import is_personal, kind_of
-from inkveil.formats.people import WORD, holds_common_name, is_common_name, is_group
+from inkveil.formats.people import WORD, holds_common_name, is_common_name
 from inkveil.formats.segments import Segment
 from inkveil.span import Span
 
 _NUMBER = re.compile(r"-?(?:0|[1-9]\d*+)(?:[.,]\d++)?(?:[eE][+-]?\d++)?")
-_HOST = re.compile(r"(?:[a-z0-9-]++\.)+(?:com|org|net|edu|gov|io|eu|uk|de|at|ch|fr|it|es|example)")
 _SURE_OF_A_KEY = 0.9
 _LONGEST_SMALL_WORD = 4
 _MOST_NAMES = 20
@@ -32,30 +31,6 @@ def credible(segment: Segment, kind: str, spans: list[Span]) -> Iterable[Span]:
         )
         return (replace(span, start=0, end=len(segment.text)) for span in kept)
     return spans
-
-
-def without_things(segment: Segment, kind: str, spans: list[Span]) -> list[Span]:
-    """Less what a tagger took for personal, but is a place, a product, a team, a server or the date of an event."""
-    return [span for span in spans if _is_ruled(span) or not _is_thing(segment, kind, span)]
-
-
-def names_a_thing(segment: Segment, kind: str, span: Span) -> bool:
-    """Whether a name is that of a state, a colour or a product, going by its heading."""
-    text, value = segment.text, segment.text[span.start : span.end]
-    if kind == "ware":
-        # A bare "name" beside an article's number may still be its buyer's.
-        enough = any if kind_of(segment.cue) == "name" else all
-        return not span.start and not (" " in value and enough(map(is_common_name, WORD.findall(value))))
-    return kind in ("category", "with_street") and value == text.strip() and " " not in value
-
-
-def _is_thing(segment: Segment, kind: str, span: Span) -> bool:
-    text, value = segment.text, segment.text[span.start : span.end]
-    if span.label == "PERSON":
-        return names_a_thing(segment, kind, span) or is_group(text if kind == "holder" else value)
-    if span.label in ("EMAIL", "USERNAME") and not is_personal(kind):
-        return _HOST.fullmatch(value) is not None and not holds_common_name(value)
-    return span.label in ("BIRTH_DATE", "AGE") and kind in ("time", "other_date") and value == text
 
 
 def _is_ruled(span: Span) -> bool:

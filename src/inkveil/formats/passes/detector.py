@@ -2,8 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from inkveil.anonymizer import Anonymizer
 from inkveil.detect.assemble.mentions import Mentions
@@ -11,16 +10,18 @@ from inkveil.detect.custom import CustomRules
 from inkveil.detect.gate import gate
 from inkveil.detect.merge import union
 from inkveil.formats.headings import (
-    ABOUT_A_PERSON,
+    is_account_name,
     is_collective,
     is_filler,
     is_personal,
     is_plain_heading,
-    kind_of,
     label_by_heading,
 )
 from inkveil.formats.passes.columns import follow_columns
-from inkveil.formats.passes.credibility import credible, without_things
+from inkveil.formats.passes.contacts import bare_phones, rest_of_addresses
+from inkveil.formats.passes.credibility import credible
+from inkveil.formats.passes.records import kinds_among, shows_people
+from inkveil.formats.passes.things import Surroundings, without_things
 from inkveil.formats.segments import Segment
 from inkveil.labels import CONTEXT_LABELS
 from inkveil.span import Span
@@ -28,6 +29,7 @@ from inkveil.span import Span
 _SMALL_NUMBER = re.compile(r"-?(?:\d{1,6}|\d{1,6}[.,]\d++(?:[eE][+-]?\d++)?)")
 _JOINERS = re.compile(r"[_+./\\=&-]")
 _LONGEST_CUE = 60
+_DOUBT, _MOST_DOUBT = 5 / 3, 0.9  # times the policy's threshold, and at most
 # A cue and a text: segments that share both are read once.
 _Field = tuple[str, str]
 
@@ -39,45 +41,55 @@ class SegmentDetector:
         self._labels = policy.labels
         self.custom = CustomRules(policy)
         self._hides_context = not policy.labels.isdisjoint(CONTEXT_LABELS)
+        # If the policy hides places and dates, they must go whatever they are taken for.
+        self._doubts = policy.gate and not self._hides_context
+        self._doubt = min(policy.threshold * _DOUBT, _MOST_DOUBT)
         self._reads_numbers = bool(policy.patterns or policy.deny or self._hides_context)
 
     def find(self, segments: Sequence[Segment]) -> list[list[Span]]:
-        kinds = [kind_of(segment.cue) for segment in segments]
         records = [segment.record or segment.place[:-1] for segment in segments]
-        neighbours: defaultdict[Hashable, set[str]] = defaultdict(set)
-        for record, kind in zip(records, kinds, strict=True):
-            neighbours[record].add(kind)
+        kinds, neighbours = kinds_among(segments, records)
         found: list[list[Span]] = []
         unread: list[int] = []
         for index, (segment, kind, record) in enumerate(zip(segments, kinds, records, strict=True)):
-            if kind == "name" and _describes_goods(neighbours[record]):
-                kinds[index] = kind = "ware"
             whole = self._whole(segment, kind, neighbours[record]) if kind or segment.label else []
             found.append(whole)
             if not whole and self._may_be_personal(segment, kind):
                 unread.append(index)
 
         names = {each.text for each, spans in zip(segments, found, strict=True) if spans and spans[0].label == "PERSON"}
-        fields = dict.fromkeys(field for index in unread for field in _fields(segments[index]))
+        fields = dict.fromkeys(field for index in unread for field in _fields(segments[index], kinds[index]))
         by_field = self._read(list(fields), sorted(names))
+        has_people = bool(names) or shows_people(kinds, by_field)
         for index in unread:
             segment = segments[index]
-            spans = [span for field in _fields(segment) for span in by_field[field]]
-            if spans and not self._hides_context:  # else a place or a date must go, whatever it was taken for
-                spans = without_things(segment, kinds[index], spans)
+            spans = [span for field in _fields(segment, kinds[index]) for span in by_field[field]]
+            if spans and self._doubts:
+                around = Surroundings(neighbours[records[index]], has_people, self._doubt)
+                spans = without_things(segment, kinds[index], spans, around)
             found[index] = spans and union(credible(segment, kinds[index], spans))
+        for index in bare_phones(segments, kinds) if has_people and "PHONE" in self._labels else ():
+            found[index] = self._all_of(segments[index], "PHONE", "a mobile number, among people") or found[index]
+        for index in list(rest_of_addresses(segments, kinds, records, found)):
+            found[index] = self._all_of(segments[index], "ADDRESS", "it stands beside a street") or found[index]
         follow_columns(segments, kinds, found, self.custom, reads_names="PERSON" in self._labels)
         return found
 
     def _whole(self, segment: Segment, kind: str, neighbours: set[str]) -> list[Span]:
         value = segment.text.strip()
         label = value and (segment.label or label_by_heading(value, kind, neighbours))
+        if not label and kind == "holder" and is_account_name(value, segment.cue):
+            label = "USERNAME"
         if not label or label not in self._labels:
             return []
         if label == "PERSON" and not (segment.cue or segment.column) and is_collective(value):
             return []  # an author or a sender, whose name would else be masked throughout
+        return self._all_of(segment, label, "its field holds such values")
+
+    def _all_of(self, segment: Segment, label: str, reason: str) -> list[Span]:
+        value = segment.text.strip()
         start = segment.text.index(value[0])
-        span = Span(start, start + len(value), label, None, 1.0, "field", "its field holds such values")
+        span = Span(start, start + len(value), label, None, 1.0, "field", reason)
         return self.custom.without_allowed(segment.text, [span])
 
     def _may_be_personal(self, segment: Segment, kind: str) -> bool:
@@ -118,12 +130,10 @@ def moved(span: Span, start: int, end: int) -> Span:
     return Span(start, end, span.label, span.subtype, span.score, span.source, span.reason, span.validated)
 
 
-def _fields(segment: Segment) -> Iterator[_Field]:
+def _fields(segment: Segment, kind: str) -> Iterator[_Field]:
     cue = segment.cue if len(segment.cue) <= _LONGEST_CUE else ""
+    if kind in ("ware", "goods"):  # after "Name:", a rule would take it for a person's without asking the tagger
+        cue = cue.lower()
     yield cue, segment.text
     if segment.joined:
         yield cue, _JOINERS.sub(" ", segment.text)
-
-
-def _describes_goods(kinds: set[str]) -> bool:
-    return "ware" in kinds and "street" not in kinds and kinds.isdisjoint(ABOUT_A_PERSON)

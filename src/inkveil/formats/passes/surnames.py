@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 
 from inkveil.formats.headings import kind_of
-from inkveil.formats.passes.credibility import names_a_thing
+from inkveil.formats.passes.things import names_a_thing
 from inkveil.formats.people import holds_common_name, is_common_name, is_name_and_word, is_ordinary
 from inkveil.formats.segments import Segment
 from inkveil.span import Span

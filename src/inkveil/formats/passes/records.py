@@ -1,0 +1,51 @@
+"""What the fields of a record say about one another: whether they describe a person or a thing."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Mapping, Sequence
+
+from inkveil.formats.headings import ABOUT_A_PERSON, is_personal, kind_of
+from inkveil.formats.people import holds_common_name
+from inkveil.formats.segments import Segment
+from inkveil.formats.topics import OF_GOODS, THING, names_a_ware, topics_of
+from inkveil.span import Span
+
+_OF_PEOPLE = ABOUT_A_PERSON | {"holder", "street", "account", "card", "plate", "tax_id", "username_hint"}
+_SURE = 0.9
+
+
+def kinds_among(segments: Sequence[Segment], records: Sequence[Hashable]) -> tuple[list[str], dict[Hashable, set[str]]]:
+    """Each segment's kind, and those in each record.
+
+    A bare "name" is a "ware" beside an article's number, and more weakly of "goods" beside a price.
+    """
+    own = {cue: kind_of(cue) or ("goods" if names_a_ware(cue) else "") for cue in {each.cue for each in segments}}
+    shown = {cue: "goods" for cue, kind in own.items() if kind != "ware" and _is_of_goods(cue, kind)}
+    kinds = [own[segment.cue] for segment in segments]
+    neighbours: defaultdict[Hashable, set[str]] = defaultdict(set)
+    for segment, record, kind in zip(segments, records, kinds, strict=True):
+        neighbours[record].add(shown.get(segment.cue, kind))
+    for index, kind in enumerate(kinds):
+        if (
+            kind == "name"
+            and "street" not in (around := neighbours[records[index]])
+            and around.isdisjoint(ABOUT_A_PERSON)
+        ):
+            kinds[index] = next((each for each in ("ware", "goods") if each in around), kind)
+    return kinds, neighbours
+
+
+def shows_people(kinds: Sequence[str], found: Mapping[tuple[str, str], Sequence[Span]]) -> bool:
+    """`found` has the spans of each cue and text."""
+    return not _OF_PEOPLE.isdisjoint(kinds) or any(
+        span.validated or _is_person(cue, text, span) for (cue, text), spans in found.items() for span in spans
+    )
+
+
+def _is_of_goods(cue: str, kind: str) -> bool:
+    return not is_personal(kind) and OF_GOODS in topics_of(cue)
+
+
+def _is_person(cue: str, text: str, span: Span) -> bool:
+    if span.label != "PERSON" or THING in topics_of(cue):
+        return False
+    return span.score >= _SURE or holds_common_name(text[span.start : span.end])
