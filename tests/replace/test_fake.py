@@ -239,3 +239,15 @@ def test_no_value_is_returned_or_breaks_it(label, value, lang):
 
 def test_a_possessive_inside_a_name_is_no_code(marked):
     assert all(word.isalpha() for word in marked("fake").each("ORG", "Weavers People's Choir")[0].split())
+
+
+@pytest.mark.parametrize("name", ["Luca Dell'Orto", "Samir al-Haddad"])
+def test_a_joined_particle_goes_with_its_surname(marked, name):
+    fake = marked("fake")
+    (stand_in,) = fake.each("PERSON", name)
+    assert re.fullmatch(r"[A-Z]\w+ [A-Z]\w+", stand_in)
+    assert fake.restore(stand_in) == name
+
+
+def test_the_link_to_a_profile_stays_a_link(marked):
+    assert marked("fake").each("USERNAME", "https://social.test/in/ada-roth")[0].startswith("https://example.")

@@ -17,6 +17,7 @@ _MOST_PARTS = 12
 _LETTERS = re.compile(r"[^\W\d_]+")
 _POSSESSIVE = re.compile(r"(?<=\w)['’][sS]$")
 _TITLE_WORD = re.compile(r"([^\W\d_]+)\.?\s*$")
+_JOINED_PARTICLE = re.compile(r"[ae]l-|d[ae]ll['’]", re.IGNORECASE)
 _ALSO_NAMES = frozenset({"dame", "don", "dona", "ing", "lady", "lord", "med", "ra", "sig"})
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
 
@@ -40,7 +41,8 @@ def parts_of(written: str) -> list[Part]:
     parts, start = [], None
     for part in words:
         is_initial = len(part.word) == 1 and written[part.start].isupper() and written[part.end :][:1] not in "'’"
-        if part.word in known("particles") and not is_initial and part is not words[-1]:
+        is_particle = part.word in known("particles") or _JOINED_PARTICLE.match(written, part.start)
+        if is_particle and not is_initial and part is not words[-1]:
             start = part.start if start is None else start
         else:
             parts.append(part if start is None else part._replace(start=start))

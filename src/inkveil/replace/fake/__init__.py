@@ -58,9 +58,9 @@ class Fakes:
         match label:
             case "EMAIL":
                 return online.email(written, language, self._people.name_for)
-            case "USERNAME":
+            case "USERNAME" if "/" not in written:  # else it is the whole link to a profile
                 return online.username(written, language, self._people.name_for)
-            case "URL":
+            case "URL" | "USERNAME":
                 return online.url(written)
             case "IP":
                 return online.network_address(written)
