@@ -5,11 +5,13 @@ import math
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
 from inkveil.formats.image.layout import Line, Word, split_at_gaps, turned
+from inkveil.formats.image.spacing import rejoined
 
 ASCENT, DESCENT = 0.78, 0.22
 _FIRST_WIDE = "\u2e80"  # From here on, scripts are written without spaces.
@@ -121,17 +123,23 @@ def _mended(runs: list[list[Glyph]]) -> list[list[Glyph]]:
 
 
 def _line(run: list[Glyph]) -> Line:
-    groups, tails = [[run[0].word]], []
+    groups = [[run[0].word]]
     for glyph in run[1:]:
-        last = groups[-1][-1]
-        is_apart = glyph.after_space or glyph.word.left - last.right > 0.5 * glyph.size
-        if is_apart or (max(last.text, glyph.word.text) >= _FIRST_WIDE and (last.text + glyph.word.text).isalpha()):
+        if glyph.after_space or glyph.word.left - groups[-1][-1].right > 0.5 * glyph.size:
             groups.append([])
-            tails.append(" " if is_apart else "")
         groups[-1].append(glyph.word)
-    words = [_word(group, tail) for group, tail in zip(groups, [*tails, " "], strict=True)]
     usual = sorted(run, key=lambda glyph: glyph.size)[len(run) // 2]
+    words = [word for group in rejoined(groups, usual.size) for word in _words(group)]
     return Line(words, usual.angle, usual.baseline - ASCENT * usual.size, usual.baseline + DESCENT * usual.size)
+
+
+def _words(letters: list[Word]) -> Iterator[Word]:
+    start = 0
+    for index, (last, letter) in enumerate(pairwise(letters), 1):
+        if max(last.text, letter.text) >= _FIRST_WIDE and (last.text + letter.text).isalpha():
+            yield _word(letters[start:index], "")
+            start = index
+    yield _word(letters[start:], " ")
 
 
 def _word(letters: list[Word], tail: str) -> Word:
