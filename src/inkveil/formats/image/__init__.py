@@ -9,6 +9,7 @@ from inkveil.formats.image import frames, metadata, scan
 from inkveil.formats.image.layout import Line
 from inkveil.formats.image.paint import paint
 from inkveil.formats.image.reading import Reading
+from inkveil.formats.image.tables import Tables
 from inkveil.formats.limits import read_whole
 
 _SMALLEST_LETTER = 5  # pixels
@@ -17,8 +18,9 @@ _SMALLEST_LETTER = 5  # pixels
 def rewrite(source: BinaryIO, target: BinaryIO, editor: Editor) -> None:
     data = read_whole(source)
     pages = frames.decode(data, editor.unpack)
+    tables = Tables()
     readings = [
-        Reading(lines, (("page", number),) if len(pages) > 1 else (("picture", ""),))
+        Reading(lines, (("page", number),) if len(pages) > 1 else (("picture", ""),), tables)
         for number, lines in enumerate(_read(pages, editor), 1)
     ]
     segments = [segment for reading in readings for segment in reading.segments]

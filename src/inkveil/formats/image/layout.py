@@ -19,6 +19,15 @@ class Word(NamedTuple):
     tail: str = " "
 
 
+@dataclass(slots=True, eq=False)
+class Cell:
+    """What the lines of one cell of a table share."""
+
+    heading: str = field(default="", repr=False)  # of its column
+    row: int | None = None
+    is_heading: bool = False
+
+
 @dataclass(slots=True)
 class Line:
     """`angle` turns the axes of the words into those of the page, in degrees, clockwise."""
@@ -27,8 +36,7 @@ class Line:
     angle: float
     top: float
     bottom: float
-    heading: str = field(default="", repr=False)  # of its column in a table
-    row: int | None = None
+    cell: Cell | None = None
 
     @property
     def left(self) -> float:

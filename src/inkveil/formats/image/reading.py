@@ -5,19 +5,20 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 from inkveil.formats.headings import is_personal, kind_of
-from inkveil.formats.image.layout import Line, Placed, Word
-from inkveil.formats.image.tables import with_cells
+from inkveil.formats.image.layout import Cell, Line, Placed, Word
+from inkveil.formats.image.tables import Tables
 from inkveil.formats.segments import Change, Place, Segment, distributed
 
 _PROSE = 25  # characters in a line
+_DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{4}|\d{4}-\d\d-\d\d")
 _SPLIT_ADDRESS = re.compile(r"@(?:[\w.-]*\.)?$|://\S*[/=_]$")
 
 
 class Reading:
     """Lines as text, with wrapped lines and hyphenated words joined. A table's cells are segments of their own."""
 
-    def __init__(self, lines: Sequence[Line], place: Place) -> None:
-        self.lines = _in_reading_order(with_cells(lines))
+    def __init__(self, lines: Sequence[Line], place: Place, tables: Tables) -> None:
+        self.lines = _in_reading_order(tables.with_cells(lines))
         self.segments: list[Segment] = []
         self._pieces: list[str] = []  # each word, then what follows it
         self._starts: list[int] = []  # of the segments, in all the pieces
@@ -26,12 +27,15 @@ class Reading:
             for word in line.words:
                 self._pieces += (word.text, word.tail)
             following = self.lines[index + 1] if index + 1 < len(self.lines) else None
-            if following and _in_one_segment(line, following):
+            if following and following.cell is line.cell:
                 self._pieces[-2:] = _line_end(line, following)
                 continue
             self._pieces[-1] = ""
             text = "".join(self._pieces[first:])
-            self.segments.append(Segment(text, place, line.heading, record=(place, line.row)))
+            cell = line.cell or Cell()
+            self.segments.append(
+                Segment(text, place, cell.heading, structural=cell.is_heading, record=(place, cell.row))
+            )
             self._starts.append(offset)
             first, offset = len(self._pieces), offset + len(text)
 
@@ -79,18 +83,8 @@ def _extended(run: Word | None, word: Word) -> Word:
     return Word(run.text + word.text, *edges, word.tail)
 
 
-def _in_one_segment(line: Line, following: Line) -> bool:
-    if line.row is None and following.row is None:
-        return True
-    return (
-        line.heading == following.heading
-        and _below(line, following)
-        and following.top - line.bottom < 0.35 * line.height
-    )
-
-
 def _names_a_field(line: Line) -> bool:
-    return line.row is None and len(line.words) <= 3 and is_personal(kind_of(line.text))
+    return line.cell is None and len(line.words) <= 3 and is_personal(kind_of(line.text))
 
 
 def _beside(line: Line, other: Line) -> bool:
@@ -113,6 +107,14 @@ def _wraps(line: Line, other: Line) -> bool:
     return is_prose and not is_field and line.right + other.words[0].right - other.left + line.height > other.right
 
 
+def _is_broken(line: Line, following: Line) -> bool:
+    """A cell that is too narrow for a date or an e-mail address breaks it anywhere."""
+    last, first = line.words[-1].text, following.words[0].text
+    if len(line.words) == len(following.words) == 1 and (last + first).count("@") == 1:
+        return first[0] == "@" or (last.islower() and first.islower())
+    return _DATE.fullmatch(last + first) is not None
+
+
 def _line_end(line: Line, following: Line) -> tuple[str, str]:
     last, first = line.words[-1].text, following.words[0].text
     if _beside(line, following):
@@ -124,8 +126,8 @@ def _line_end(line: Line, following: Line) -> tuple[str, str]:
         return last[:-1] if in_one_word else last[:-1] + "-", ""
     if _SPLIT_ADDRESS.search(last[-200:]) and first[0].islower():
         return last, ""
-    if line.row is not None:
-        return last, " "
+    if line.cell:
+        return last, "" if _is_broken(line, following) else " "
     return last, " " if _wraps(line, following) and not last.endswith((".", "!", "?", ":")) else "\n"
 
 
@@ -137,6 +139,10 @@ def _in_reading_order(lines: Sequence[Line]) -> list[Line]:
     rows: defaultdict[int, list[int]] = defaultdict(list)
     for index, line in enumerate(lines):
         rows[int(line.middle // step)].append(index)
+    cells: defaultdict[Cell, list[int]] = defaultdict(list)
+    for index, line in enumerate(lines):
+        if line.cell:
+            cells[line.cell].append(index)
     ordered: list[Line] = []
     taken: set[int] = set()
 
@@ -144,16 +150,19 @@ def _in_reading_order(lines: Sequence[Line]) -> list[Line]:
         row = int(line.middle // step)
         # The cut keeps the cost linear on a page with thousands of scraps in one row.
         near = [index for each in range(row - 1, row + 4) for index in rows.get(each, ())[:40] if index not in taken]
+        near = [index for index in near if lines[index].cell is None]
         if line.words[-1].text.endswith(":") or _names_a_field(line):
             beside = min((i for i in near if _beside(line, lines[i])), key=lambda i: lines[i].left, default=None)
             if beside is not None:
                 return beside
         if len(line.words) < 4 and not line.words[-1].text.endswith("-"):
             return None
-        near = [index for index in near if line.row is lines[index].row is None]
         return min((i for i in near if _wraps(line, lines[i])), key=lambda i: lines[i].top, default=None)
 
-    for start in range(len(lines)):
+    for start, line in enumerate(lines):
+        if line.cell:
+            ordered += sorted((lines[index] for index in cells.pop(line.cell, ())), key=lambda each: each.top)
+            continue
         current: int | None = start
         while current is not None and current not in taken:
             taken.add(current)

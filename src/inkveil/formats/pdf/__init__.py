@@ -9,6 +9,7 @@ import pikepdf
 
 from inkveil.errors import InkveilError, InputError
 from inkveil.formats.editor import Editor
+from inkveil.formats.image.tables import Tables
 from inkveil.formats.limits import read_whole
 from inkveil.formats.pdf import annotations, attachments, navigation, properties
 from inkveil.formats.pdf.build import Build
@@ -42,7 +43,8 @@ def _rebuilt(build: Build, identity: tuple[str, bytes]) -> bytes:
     copier = Copier(build.new)
     # PDFium reads what pikepdf wrote, so that the two cannot repair a damaged file in different ways.
     with closing(Document(_saved(build.old, compress_streams=False, fix_metadata_version=False))) as document:
-        pages = [Page(build, copier, document, index, identity) for index in range(len(build.old.pages))]
+        tables = Tables(), Tables(), Tables()
+        pages = [Page(build, copier, document, index, identity, tables) for index in range(len(build.old.pages))]
         changes = iter(
             build.editor.edit([*(segment for page in pages for segment in page.segments()), *build.segments])
         )

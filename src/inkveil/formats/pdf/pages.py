@@ -12,6 +12,7 @@ from inkveil.formats.image import scan
 from inkveil.formats.image.layout import Line, Placed
 from inkveil.formats.image.paint import paint
 from inkveil.formats.image.reading import Reading
+from inkveil.formats.image.tables import Tables
 from inkveil.formats.pdf import redraw, source
 from inkveil.formats.pdf.build import Build
 from inkveil.formats.pdf.content import Copier
@@ -23,7 +24,10 @@ _MOST_PIXELS, _SHORTEST_LONG_SIDE = 30_000_000, 800
 
 
 class Page:
-    def __init__(self, build: Build, copier: Copier, document: Document, index: int, identity: Hashable) -> None:
+    def __init__(
+        self, build: Build, copier: Copier, document: Document, index: int, identity: Hashable, tables: Sequence[Tables]
+    ) -> None:
+        """`tables` go on from the page before: one each for its shown, pictured and invisible text."""
         self._build, self._document, self._index = build, document, index
         self._old, self._new = build.old.pages[index].obj, build.new.pages[index].obj
         self._place: Place = (("page", index + 1),)
@@ -44,9 +48,13 @@ class Page:
         # What OCR sees replaces a scan's own text layer, which may be wrong. Its findings count all the same.
         self._written = 2 if seen else 3
         self._readings = [
-            Reading(self._survey.shown, self._place),
-            Reading(seen, (*self._place, ("picture", ""))),
-            Reading(self._survey.invisible, self._place if self._is_sealed else (*self._place, ("invisible text", ""))),
+            Reading(self._survey.shown, self._place, tables[0]),
+            Reading(seen, (*self._place, ("picture", "")), tables[1]),
+            Reading(
+                self._survey.invisible,
+                self._place if self._is_sealed else (*self._place, ("invisible text", "")),
+                tables[2],
+            ),
         ]
 
     @contextmanager

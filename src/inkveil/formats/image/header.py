@@ -1,0 +1,121 @@
+"""Find the header of a table and the labels of a form, either of which may wrap."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from inkveil.formats.headings import OF_THINGS, is_personal, kind_of
+from inkveil.formats.image.layout import Cell
+from inkveil.formats.image.rows import MOST_COLUMNS, TIGHT, Piece, Row, gap, has_digits, overlap
+
+Stack = list[Piece]  # the lines of one heading, from the top
+MOST_LINES = 5
+ALSO_VALUES = ("holder", "street", "with_street")  # "Manager", "Elm Street", "Cape Town"
+_MOST_WORDS = 4  # in a line
+
+
+def header_at(rows: Sequence[Row]) -> tuple[list[Stack], int]:
+    """The headings that begin in the first of `rows`, if any, and the number of rows that they take."""
+    found: tuple[list[Stack], int] = [], 0
+    stacks: list[Stack] = []
+    for depth, row in enumerate(rows):
+        if not _is_worded(row) or (depth and not _goes_on(stacks, rows[depth - 1], row)):
+            break
+        stacks = _stacked(stacks, row)
+        if _are_headings(stacks):
+            found = stacks, depth + 1
+    return found
+
+
+def text_of(stack: Stack) -> str:
+    """A further line may be a hint that hides what the first one says."""
+    whole = _joined(stack)
+    return stack[0].text if not kind_of(whole) and is_personal(kind_of(stack[0].text)) else whole
+
+
+def _joined(stack: Stack) -> str:
+    """A narrow cell breaks a word with a hyphen or without."""
+    text = stack[0].text
+    for piece in stack[1:]:
+        spaced, closed = f"{text} {piece.text}", text.rstrip("-\xad") + piece.text
+        is_broken = text.endswith(("-", "\xad")) or (is_personal(kind_of(closed)) and not is_personal(kind_of(spaced)))
+        text = closed if is_broken and piece.text[0].islower() else spaced
+    return text
+
+
+def mark(stack: Stack) -> None:
+    """A heading is read by itself, since the one beside it is not its value."""
+    kind = kind_of(text := text_of(stack))
+    cell = Cell(is_heading=bool(kind) and not (kind in ALSO_VALUES and " " in text) and not any(map(has_digits, stack)))
+    for piece in stack:
+        piece.cell = cell
+
+
+def mark_wrapped_labels(row: Row, below: Row, number: int) -> None:
+    """In running text, a value would stand amid its label: "Date of 04/05/1971 birth"."""
+    if max(len(row), len(below)) > MOST_COLUMNS or gap(row[0], below[0]) > TIGHT:
+        return
+    for label, value in pairwise(row):
+        rest = [piece for piece in below if overlap(piece, label) > 0]
+        if len(rest) != 1 or label.cell or value.cell or rest[0].cell or value.text.endswith(":"):
+            continue
+        text = text_of(stack := [label, *rest]).rstrip(": ")
+        is_label = _is_worded([label]) and len(rest[0].words) <= _MOST_WORDS and _completes([label], rest[0])
+        is_last = not any(overlap(piece, value) > 0 and piece.cell is None and has_digits(piece) for piece in below)
+        if is_label and is_last and is_personal(kind_of(text)) and kind_of(text) != kind_of(label.text):
+            mark(stack)
+            value.cell = Cell(text, number)
+
+
+def _is_worded(row: Row) -> bool:
+    return len(row) <= MOST_COLUMNS and all(len(piece.words) <= _MOST_WORDS and ":" not in piece.text for piece in row)
+
+
+def _under(stacks: list[Stack], piece: Piece) -> list[Stack]:
+    return [stack for stack in stacks if overlap(piece, stack[-1]) > 0]
+
+
+def _stacked(stacks: list[Stack], row: Row) -> list[Stack]:
+    grown = [[*stack, *(piece for piece in row if overlap(piece, stack[-1]) > 0)] for stack in stacks]
+    return sorted(grown + [[piece] for piece in row if not _under(stacks, piece)], key=lambda stack: stack[0].left)
+
+
+def _goes_on(stacks: list[Stack], above: Row, row: Row) -> bool:
+    """Headings of one line stand at the top, in the middle or at the foot of those that wrap."""
+    distance = gap(above[0], row[0])
+    under = [(_under(stacks, piece), piece) for piece in row]
+    if distance > TIGHT or any(len(own) > 1 for own, _ in under):
+        return False
+    pairs = [(own[0], piece) for own, piece in under if own]
+    if not pairs:
+        return distance < -0.2
+    if any(has_digits(piece) or "@" in piece.text for _, piece in pairs):
+        return False
+    completed = sum(_completes(*pair) for pair in pairs)
+    is_partial = len(pairs) < max(len(stacks), len(row))  # unlike most rows of values
+    may_end = all(_completes(*pair) or _may_end(*pair) for pair in pairs)
+    return 2 * completed > len(pairs) or bool(completed) + is_partial + may_end > 1
+
+
+def _completes(stack: Stack, piece: Piece) -> bool:
+    before, whole = kind_of(text_of(stack)), kind_of(text_of([*stack, piece]))
+    if has_digits(piece) or not is_personal(whole) or whole == before:
+        return False
+    if piece.text[0].islower() or whole != kind_of(piece.text):
+        return True
+    return bool(before) and not is_personal(before)  # "Date of" and "Birth"
+
+
+def _may_end(stack: Stack, piece: Piece) -> bool:
+    if is_personal(kind_of(text_of(stack))) and not kind_of(_joined([*stack, piece])):
+        return False
+    is_open = stack[-1].text.endswith(("-", "\xad", "/")) or piece.text[0].islower() or piece.text[0] == "("
+    return is_open or (len(piece.words) == 1 and kind_of(piece.text) in ("street", "name"))  # "Address" and "Name"
+
+
+def _are_headings(stacks: list[Stack]) -> bool:
+    """In a form, names of fields and their values take turns, so it takes two headings side by side."""
+    texts = map(text_of, stacks)
+    kinds = ["" if (kind := kind_of(text)) in OF_THINGS and " " in text else kind for text in texts]
+    # "Address" beside "Elm Street" is a field.
+    is_paired = any(left and right and not left == right == "street" for left, right in pairwise(kinds))
+    return len(stacks) <= MOST_COLUMNS and any(map(is_personal, kinds)) and is_paired

@@ -1,0 +1,65 @@
+"""Cut lines into the pieces that may be cells, and sort those into rows."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from inkveil.formats.image.layout import Line, split_at_gaps
+
+TIGHT = 0.45  # line heights between the lines of one cell
+FAR = 2.5  # line heights between two rows that are not of one table
+MOST_COLUMNS = 40
+_CELL_GAP = 0.6
+
+
+@dataclass(slots=True)
+class Piece(Line):
+    source: int = 0  # the number of the line that it was cut from
+
+
+Row = list[Piece]  # from left to right
+
+
+def cut(lines: Sequence[Line]) -> list[list[Piece]]:
+    return [
+        [Piece(part.words, part.angle, part.top, part.bottom, None, index) for part in split_at_gaps(line, _CELL_GAP)]
+        for index, line in enumerate(lines)
+    ]
+
+
+def rows_of(lines: Sequence[list[Piece]]) -> list[Row]:
+    rows: list[Row] = []
+    for pieces in sorted(lines, key=lambda pieces: (pieces[0].angle, pieces[0].middle)):
+        piece, first = pieces[0], rows[-1][0] if rows else None
+        if first and first.angle == piece.angle and piece.middle - first.middle < first.height / 2:
+            rows[-1] += pieces
+        else:
+            rows.append(list(pieces))
+    return [sorted(row, key=lambda piece: piece.left) for row in rows]
+
+
+def mended(lines: Sequence[list[Piece]]) -> Iterator[Line]:
+    """The lines again, parted only where one cell ends."""
+    for pieces in lines:
+        for _, group in groupby(pieces, key=lambda piece: piece.cell):
+            first, *others = group
+            yield replace(first, words=[word for piece in (first, *others) for word in piece.words])
+
+
+def gap(above: Line, below: Line) -> float:
+    """In line heights."""
+    return (below.top - above.bottom) / below.height if above.angle == below.angle else FAR
+
+
+def overlap(one: Line, other: Line, shift: float = 0) -> float:
+    return min(one.right, other.right + shift) - max(one.left, other.left + shift)
+
+
+def is_aligned(one: Line, other: Line, shift: float = 0) -> bool:
+    """On the left, on the right or in the middle."""
+    left, right = one.left - other.left - shift, one.right - other.right - shift
+    return min(abs(left), abs(right), abs(left + right) / 2) < one.height / 2
+
+
+def has_digits(line: Line) -> bool:
+    return any(map(str.isdigit, line.text))

@@ -1,0 +1,54 @@
+"""Which heading a cell is read under."""
+
+import pytest
+
+from inkveil.files import detect_file
+
+pytestmark = pytest.mark.heavy
+HEADER = ("Surname", "Date of birth", "Employee no.", "Dept")
+ROWS = [("Zwirbel", "04/05/1971", "10442", "Sales"), ("Quast", "17/11/1983", "10587", "Stores")]
+VALUES = {value for row in ROWS for value in row[:3]}
+
+
+def table(bench, rows, *, x=20, y=360, width=90, align=0, padding=2):
+    """A cell wraps at "|". `align` is 0, 0.5 or 1 for cells set at the top, in the middle or at the foot."""
+    content = ""
+    for row in rows:
+        cells = [cell.split("|") for cell in row]
+        depth = max(map(len, cells))
+        for column, lines in enumerate(cells):
+            for index, line in enumerate(lines):
+                content += bench.text(line, x + width * column, y - 14 * (index + align * (depth - len(lines))))
+        y -= 14 * depth + padding
+    return content
+
+
+def found(bench, *pages):
+    bench.pdf(*pages, size=(440, 400)).save(bench.source)
+    return {each.text[each.span.start : each.span.end] for each in detect_file(bench.anonymizer(), bench.source)}
+
+
+@pytest.mark.parametrize("align", [0, 0.5, 1])
+@pytest.mark.parametrize("heading", ["Date of|birth", "Date of|Birth", "Geburts-|datum", "Fecha de|nacimiento"])
+def test_headings_and_cells_that_wrap(bench, heading, align):
+    rows = [
+        ("Surname", heading, "Employee|no.", "Dept"),
+        ("Zwirbel", "04/05/197|1", "10442", "Sales"),
+        ("Quast", "17/11/|1983", "10587", "Stores"),
+    ]
+    assert found(bench, table(bench, rows, width=75, align=align, padding=6)) == VALUES
+
+
+def test_rows_in_lower_case_or_with_empty_cells_are_rows(bench):
+    rows = [("Surname", "First name", "Dept"), ("zwirbel", "xaver", "sales"), ("Quast", "Ulla", ""), ("", "Edda", "")]
+    assert found(bench, table(bench, rows)) == {"zwirbel", "xaver", "Quast", "Ulla", "Edda"}
+
+
+def test_a_label_that_wraps(bench):
+    rows = [("Fecha de|nacimiento", "21/06/1975", "Sala", "12")]
+    assert found(bench, table(bench, rows)) == {"21/06/1975"}
+
+
+def test_an_address_in_a_form_is_no_heading(bench):
+    rows = [("Address", "12 Elm Street"), ("Room", "North"), ("Customer no.", "44812")]
+    assert found(bench, table(bench, rows)) - {"12 Elm Street"} == {"44812"}
