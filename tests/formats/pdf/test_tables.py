@@ -52,3 +52,19 @@ def test_a_label_that_wraps(bench):
 def test_an_address_in_a_form_is_no_heading(bench):
     rows = [("Address", "12 Elm Street"), ("Room", "North"), ("Customer no.", "44812")]
     assert found(bench, table(bench, rows)) - {"12 Elm Street"} == {"44812"}
+
+
+def test_a_table_ends_at_a_caption_and_a_form(bench):
+    first = table(bench, [("Domicilio", "Localidad"), ("Calle Olmo 12", "Soria"), ("Datos del cónyuge",)], width=200)
+    form = table(bench, [("Teléfono", "983 221 004", "Nº de socio", "55817")], y=300, width=100)
+    assert found(bench, first + form) == {"Calle Olmo 12", "Soria", "983 221 004", "55817"}
+
+
+def test_a_table_ends_at_the_next_one(bench):
+    stock = [("Gadget", "Built", "Pieces", "Shelf"), ("Hammer", "01/02/2020", "25000", "Left")]
+    assert found(bench, table(bench, [HEADER, *ROWS]) + table(bench, stock, y=295)) == VALUES
+
+
+def test_a_table_does_not_end_at_a_subheading_or_a_surname_that_is_a_label(bench):
+    rows = [HEADER, ROWS[0], ("Those who left:",), ("Alter", "09/09/1970", "10729", "Manager"), ROWS[1]]
+    assert found(bench, table(bench, rows)) == VALUES | {"Alter", "09/09/1970", "10729"}

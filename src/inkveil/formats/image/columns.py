@@ -4,8 +4,8 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from inkveil.formats.headings import kind_of
-from inkveil.formats.image.header import Stack, text_of
+from inkveil.formats.headings import is_personal, kind_of
+from inkveil.formats.image.header import ALSO_VALUES, Stack, text_of
 from inkveil.formats.image.layout import Cell, Line
 from inkveil.formats.image.rows import FAR, MOST_COLUMNS, TIGHT, Piece, Row, gap, has_digits, is_aligned, overlap
 
@@ -36,7 +36,9 @@ class Table:
     def takes(self, row: Row, below: Row, distance: float, number: int) -> bool:
         """Adds `row` if it is the next one. `distance` is its gap to whatever stands above it."""
         is_apart = distance >= FAR or (self._widest_gap is not None and distance > max(self._widest_gap, 0) + 0.6)
-        if self._is_broken_off or is_apart:
+        if self._is_of_a_form(row, below):
+            is_own = False
+        elif self._is_broken_off or is_apart:
             is_own = self._resumes(row)
         else:
             is_own = self._fits(row) and (len(row) > 1 or self._is_lone_cell(row[0], below, distance))
@@ -65,6 +67,21 @@ class Table:
     def holds_values(self, row: Row) -> bool:
         """A Mr Price may be a Manager, but no header has a date or a number where the rows above have one."""
         return self._resembles(row, self._shift) and any(sum(map(str.isdigit, piece.text)) > 4 for piece in row)
+
+    def _is_of_a_form(self, row: Row, below: Row) -> bool:
+        """One label is too little, since Alter is also a surname and Mobile a kind of phone."""
+        if not 1 < len(row) <= MOST_COLUMNS or not _is_label(row[0]):
+            return False
+        if not is_personal(kind_of(self._columns[0].heading)) and self._resembles(row, self._shift):
+            return False
+        is_stacked = len(below) > 1 and _is_label(below[0]) and below[0].text != row[0].text
+        is_plain = is_stacked or row[0].text.endswith(":") or (len(row) > 3 and _is_label(row[2]))
+        return is_plain or (bool(self._record) and not self._resembles(row, self._shift))
+
+    def is_ended_by_header(self, row: Row, below: Row) -> bool:
+        """Else the rows of the next table might be taken for more of this one."""
+        is_header = 1 < len(row) == len(below) and gap(row[0], below[0]) < 1.5 and not any(map(has_digits, row))
+        return is_header and 2 * len(row) > len(self._columns)
 
     def _add(self, row: Row, number: int) -> None:
         previous, before = None, row[0]
@@ -153,6 +170,11 @@ class Table:
 
 def _is_next_line(last: Piece, piece: Piece) -> bool:
     return piece.source == last.source + 1 and -0.5 < gap(last, piece) < TIGHT and _shape(last) != _shape(piece)
+
+
+def _is_label(piece: Piece) -> bool:
+    kind = kind_of(piece.text) if len(piece.words) <= 4 and not has_digits(piece) else ""
+    return is_personal(kind) and "@" not in piece.text and (kind not in ALSO_VALUES or piece.text.endswith(":"))
 
 
 def _shape(line: Line) -> str:

@@ -49,4 +49,6 @@ class Tables:
             return 0
         if table.takes(row, below, distance, number):
             return 1
+        if table.is_ended_by_header(row, below):
+            self._table = None
         return 0
