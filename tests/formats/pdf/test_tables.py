@@ -68,3 +68,15 @@ def test_a_table_ends_at_the_next_one(bench):
 def test_a_table_does_not_end_at_a_subheading_or_a_surname_that_is_a_label(bench):
     rows = [HEADER, ROWS[0], ("Those who left:",), ("Alter", "09/09/1970", "10729", "Manager"), ROWS[1]]
     assert found(bench, table(bench, rows)) == VALUES | {"Alter", "09/09/1970", "10729"}
+
+
+@pytest.mark.parametrize("margin", [20, 55])
+def test_a_table_goes_on_without_its_header(bench, margin):
+    frame = bench.text("Staff list", y=385) + bench.text("Internal", 330, 385) + bench.text("Page 1 of 3", 180, 10)
+    pages = table(bench, [HEADER], y=60), table(bench, ROWS[:1], y=350), table(bench, ROWS[1:], x=margin, y=350)
+    assert found(bench, *(frame + page for page in pages)) == VALUES
+
+
+def test_another_table_on_the_next_page_takes_no_headings(bench):
+    stock = [("Gadget", "Built", "Pieces", "Shelf"), ("Hammer", "01/02/2020", "25000", "Left")]
+    assert found(bench, table(bench, [HEADER, *ROWS]), table(bench, stock)) == VALUES

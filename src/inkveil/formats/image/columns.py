@@ -33,6 +33,9 @@ class Table:
         self._is_broken_off = self._is_on_new_page = False
         self._shift = 0.0  # of this page against that of the header
 
+    def turn_page(self) -> None:
+        self._is_broken_off = self._is_on_new_page = True
+
     def takes(self, row: Row, below: Row, distance: float, number: int) -> bool:
         """Adds `row` if it is the next one. `distance` is its gap to whatever stands above it."""
         is_apart = distance >= FAR or (self._widest_gap is not None and distance > max(self._widest_gap, 0) + 0.6)

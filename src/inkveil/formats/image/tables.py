@@ -11,7 +11,7 @@ _MOST_STRAYS = 5  # rows amid a table that are not its own: a subheading, a page
 
 
 class Tables:
-    """Takes the pages of a file in order."""
+    """Takes the pages of a file in order, since a table may go on without its header."""
 
     def __init__(self) -> None:
         self._table: Table | None = None
@@ -20,7 +20,8 @@ class Tables:
         """`lines` in their order, with those of a table split into cells that know their heading and row."""
         pieces = cut(lines)
         rows = rows_of(pieces)
-        self._table = None
+        if self._table:
+            self._table.turn_page()
         number = strays = 0
         while number < len(rows):
             taken = self._take(rows, number)
