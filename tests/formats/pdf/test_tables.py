@@ -1,6 +1,9 @@
 """Which heading a cell is read under."""
 
+from io import BytesIO
+
 import pytest
+from PIL import Image
 
 from inkveil.files import detect_file
 
@@ -80,3 +83,28 @@ def test_a_table_goes_on_without_its_header(bench, margin):
 def test_another_table_on_the_next_page_takes_no_headings(bench):
     stock = [("Gadget", "Built", "Pieces", "Shelf"), ("Hammer", "01/02/2020", "25000", "Left")]
     assert found(bench, table(bench, [HEADER, *ROWS]), table(bench, stock)) == VALUES
+
+
+@pytest.mark.parametrize("skew", [0, 0.8, -1.5])
+def test_a_scan_of_a_form_with_a_ruled_table(bench, skew):
+    rows = [
+        ("Surname", "First name", "Date of|birth", "Phone", "Dept"),
+        ("Stone", "Grace", "04/05/1971", "07700|900123", "Sales"),
+        ("Winter", "Hope", "17/11/1983", "07700|900456", "Legal"),
+    ]
+    rules = "".join(f"{16 + 75 * x} {284 - 32 * y} 75 32 re " for x in range(5) for y in range(3))
+    field = bench.text("Surname:", y=350) + bench.text("Fairweather", 100, 350)
+    bench.pdf(f"{field} {table(bench, rows, y=303, width=75, padding=4)} .5 w {rules} S", size=(440, 400)).save(
+        bench.source
+    )
+    scan = bench.rendered(bench.source, dpi=200).convert("L").rotate(skew, Image.Resampling.BICUBIC, fillcolor=255)
+    scan.save(file := BytesIO(), "PDF", resolution=200)
+    bench.mask(file.getvalue())
+    text = bench.extracted()
+    assert [text.count(label) for label in ("[PERSON]", "[BIRTH_DATE]", "[PHONE]", "Dept", "Sales")] == [5, 2, 2, 1, 1]
+    assert not any(map(str.isdigit, text))
+
+
+def test_a_value_that_is_drawn_before_its_field(bench):
+    values = bench.text("4711093", 200, 150) + bench.text("12", 200, 120)
+    assert found(bench, values + bench.text("Kundennummer", y=150) + bench.text("Stück", y=120)) == {"4711093"}

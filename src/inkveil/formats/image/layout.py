@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 Point = tuple[float, float]
+ASCENT, DESCENT = 0.78, 0.22  # of a line's height, above and below its baseline
 
 
 class Word(NamedTuple):

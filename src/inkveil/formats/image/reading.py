@@ -146,22 +146,28 @@ def _in_reading_order(lines: Sequence[Line]) -> list[Line]:
     ordered: list[Line] = []
     taken: set[int] = set()
 
-    def successor(line: Line) -> int | None:
+    def near(line: Line) -> list[int]:
         row = int(line.middle // step)
         # The cut keeps the cost linear on a page with thousands of scraps in one row.
-        near = [index for each in range(row - 1, row + 4) for index in rows.get(each, ())[:40] if index not in taken]
-        near = [index for index in near if lines[index].cell is None]
-        if line.words[-1].text.endswith(":") or _names_a_field(line):
-            beside = min((i for i in near if _beside(line, lines[i])), key=lambda i: lines[i].left, default=None)
-            if beside is not None:
-                return beside
+        found = (index for each in range(row - 1, row + 4) for index in rows.get(each, ())[:40])
+        return [index for index in found if index not in taken and lines[index].cell is None]
+
+    def value_of(line: Line) -> int | None:
+        if line.cell or not (line.words[-1].text.endswith(":") or _names_a_field(line)):
+            return None
+        return min((i for i in near(line) if _beside(line, lines[i])), key=lambda i: lines[i].left, default=None)
+
+    def successor(line: Line) -> int | None:
+        if (value := value_of(line)) is not None:
+            return value
         if len(line.words) < 4 and not line.words[-1].text.endswith("-"):
             return None
-        return min((i for i in near if _wraps(line, lines[i])), key=lambda i: lines[i].top, default=None)
+        return min((i for i in near(line) if _wraps(line, lines[i])), key=lambda i: lines[i].top, default=None)
 
-    for start, line in enumerate(lines):
-        if line.cell:
-            ordered += sorted((lines[index] for index in cells.pop(line.cell, ())), key=lambda each: each.top)
+    values = set(map(value_of, lines))  # These wait for their names, which may come later.
+    for start in sorted(range(len(lines)), key=lambda index: index in values):
+        if cell := lines[start].cell:
+            ordered += sorted((lines[index] for index in cells.pop(cell, ())), key=lambda line: line.top)
             continue
         current: int | None = start
         while current is not None and current not in taken:

@@ -10,6 +10,7 @@ from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps
 
 from inkveil.formats import ocr
 from inkveil.formats.image.layout import Line, Word, split_at_gaps, turned
+from inkveil.formats.image.typeset import lines_of
 
 _MOST_PIXELS, _LONGEST_SIDE = 40_000_000, 30_000  # Tesseract refuses a side above 32,767
 _SURE = 70  # Tesseract's confidence, of 100
@@ -104,15 +105,16 @@ def _upright(picture: Image.Image, angle: float) -> tuple[Image.Image, float, fl
 def _look(picture: Image.Image, angle: float, *, sparse: bool = False) -> tuple[list[Line], list[Line]]:
     """All lines at that angle, and those of them that were read with confidence."""
     level, x, y = _upright(picture, angle)
-    lines, sure = [], []
+    lines: list[Line] = []
+    sure: list[Line] = []
     for seen in ocr.recognise([level], sparse=sparse)[0]:
         if not _is_level(seen):
             continue
         words = [Word(word.text, word.left + x, word.top + y, word.right + x, word.bottom + y) for word in seen]
-        tops, bottoms = sorted(word.top for word in words), sorted(word.bottom for word in words)
-        lines.append(Line(words, angle, tops[len(words) // 4], bottoms[-1 - len(words) // 4]))
+        parts = list(lines_of(words, angle))
+        lines += parts
         if sum(word.confidence * len(word.text) for word in seen) >= _SURE * sum(len(word.text) for word in seen):
-            sure.append(lines[-1])
+            sure += parts
     return lines, sure
 
 

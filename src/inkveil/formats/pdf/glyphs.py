@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
-from inkveil.formats.image.layout import Line, Word, split_at_gaps, turned
+from inkveil.formats.image.layout import ASCENT, DESCENT, Line, Word, split_at_gaps, turned
 from inkveil.formats.image.spacing import rejoined
 
-ASCENT, DESCENT = 0.78, 0.22
 _FIRST_WIDE = "\u2e80"  # From here on, scripts are written without spaces.
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _ACCENTS = dict(zip("`´ˆ˜¨ˇ¸˚", "\u0300\u0301\u0302\u0303\u0308\u030c\u0327\u030a", strict=True))

@@ -6,8 +6,7 @@ from itertools import groupby
 
 from pikepdf import Dictionary, Name, Pdf, Stream
 
-from inkveil.formats.image.layout import Placed, turned
-from inkveil.formats.pdf.glyphs import ASCENT
+from inkveil.formats.image.layout import ASCENT, Placed, turned
 
 _ADVANCE = 0.6  # of every sign in Courier, which all viewers have
 _NARROWEST = 0.45  # Readers take letters that are squeezed further for one letter printed twice.
