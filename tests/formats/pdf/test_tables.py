@@ -108,3 +108,16 @@ def test_a_scan_of_a_form_with_a_ruled_table(bench, skew):
 def test_a_value_that_is_drawn_before_its_field(bench):
     values = bench.text("4711093", 200, 150) + bench.text("12", 200, 120)
     assert found(bench, values + bench.text("Kundennummer", y=150) + bench.text("Stück", y=120)) == {"4711093"}
+
+
+def test_figures_are_not_read_as_dates(bench, marks):
+    bench.tagger = marks((r"Odile Brandvold", "PERSON", 0.99), (r"(April|May|\d+)(\s+\d+){2}", "BIRTH_DATE", 0.99))
+    hours = table(bench, [("Month", "Odile Brandvold", "Others"), ("April", "10", "20"), ("May", "30", "4")], width=110)
+    axis = "".join(bench.text(5 * step, 380, 100 + 20 * step) for step in range(6))
+    assert found(bench, hours + axis) == {"Odile Brandvold"}
+
+
+def test_a_date_with_a_box_for_each_part_stays_together(bench, marks):
+    bench.tagger = marks((r"\d+(\s+\d+){2}", "BIRTH_DATE", 0.99))
+    for row in (("Born", "14", "5", "71"), ("Quast", "14", "5", "1971")):
+        assert any("14" in value for value in found(bench, table(bench, [("", "Day", "Month", "Year"), row])))

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from inkveil.formats.image import header
+from inkveil.formats.image import figures, header
 from inkveil.formats.image.columns import Table
 from inkveil.formats.image.layout import Line
 from inkveil.formats.image.rows import FAR, Row, cut, gap, mended, rows_of
@@ -31,6 +31,8 @@ class Tables:
             if not taken and number + 1 < len(rows):
                 header.mark_wrapped_labels(rows[number], rows[number + 1], number)
             number += taken or 1
+        figures.mark_scales(pieces)
+        figures.mark_tables(rows)
         return list(mended(pieces))
 
     def _take(self, rows: list[Row], number: int) -> int:

@@ -1,0 +1,65 @@
+"""Keep the figures of a report apart. Run together, as in "April 10 20", they read as dates and numbers of people."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import groupby, pairwise
+
+from inkveil.formats.headings import is_personal, kind_of
+from inkveil.formats.image import header
+from inkveil.formats.image.layout import Cell, Line
+from inkveil.formats.image.rows import FAR, MOST_COLUMNS, Piece, Row, gap, is_aligned
+
+# Not four digits, which may be the year of a birth date that has a box for each part.
+_FIGURE = re.compile(r"[-+−]?(?:(?:0|[1-9]\d{0,2})(?:[.,]\d\d?)?|\d\d?:\d\d)(?: ?[%h€$£])?")
+_TICK = re.compile(r"\d{1,6}")
+_FEWEST_TICKS = 4
+
+
+def mark_tables(rows: Sequence[Row]) -> None:
+    """Each cell of a table of figures with no personal heading or label is read by itself."""
+    rows = [row for row in rows if not all(piece.cell and _TICK.fullmatch(piece.text) for piece in row)]
+    for is_figures, group in groupby(range(len(rows)), lambda number: _are_figures(rows[number])):
+        numbers = list(group)
+        if not is_figures or not numbers[0]:
+            continue
+        above, *body = ([piece for piece in row if not piece.cell] for row in rows[numbers[0] - 1 : numbers[-1] + 1])
+        if not 1 < len(above) <= MOST_COLUMNS or gap(above[0], body[0][0]) > FAR or any(map(_is_cue, above)):
+            continue
+        for piece in above:
+            header.mark([piece])
+        for row in body:
+            for piece in row:
+                piece.cell = Cell()
+
+
+def mark_scales(lines: Sequence[list[Piece]]) -> None:
+    """The upright axis of a chart: numbers one above the other, in even steps."""
+    for run in _even_runs([pieces[0] for pieces in lines if len(pieces) == 1 and not pieces[0].cell]):
+        for piece in run if len(run) >= _FEWEST_TICKS else ():
+            piece.cell = Cell()
+
+
+def _even_runs(pieces: list[Piece]) -> Iterator[list[Piece]]:
+    def step(pair: tuple[Piece, Piece]) -> int:
+        one, other = pair
+        if _TICK.fullmatch(one.text) and _TICK.fullmatch(other.text) and is_aligned(one, other):
+            return int(other.text) - int(one.text)
+        return 0
+
+    for size, group in groupby(pairwise(pieces), step):
+        pairs = list(group)
+        run = [pairs[0][0], *(other for _, other in pairs)]
+        if size and min(int(piece.text) for piece in run) <= abs(size):  # unlike a list of members' numbers
+            yield run
+
+
+def _are_figures(row: Row) -> bool:
+    free = [piece for piece in row if not piece.cell]
+    count = sum(_FIGURE.fullmatch(piece.text) is not None for piece in free[1:])
+    others = (piece for piece in free[1:] if not _FIGURE.fullmatch(piece.text))
+    is_plain = not any(_TICK.fullmatch(piece.text) for piece in others) and not any(map(_is_cue, free))
+    return count > 1 and 2 * count >= len(free) and is_plain and any(map(str.isalpha, free[0].text))
+
+
+def _is_cue(line: Line) -> bool:
+    return line.text.endswith(":") or is_personal(kind_of(line.text))
