@@ -11,7 +11,7 @@ from inkveil.errors import InkveilError, InputError
 from inkveil.formats.editor import Editor
 from inkveil.formats.image.tables import Tables
 from inkveil.formats.limits import read_whole
-from inkveil.formats.pdf import annotations, attachments, navigation, properties
+from inkveil.formats.pdf import annotations, attachments, labels, navigation, properties
 from inkveil.formats.pdf.build import Build
 from inkveil.formats.pdf.content import Copier
 from inkveil.formats.pdf.engine import Document
@@ -45,6 +45,7 @@ def _rebuilt(build: Build, identity: tuple[str, bytes]) -> bytes:
     with closing(Document(_saved(build.old, compress_streams=False, fix_metadata_version=False))) as document:
         tables = Tables(), Tables(), Tables()
         pages = [Page(build, copier, document, index, identity, tables) for index in range(len(build.old.pages))]
+        labels.give_cues(build, pages)
         changes = iter(
             build.editor.edit([*(segment for page in pages for segment in page.segments()), *build.segments])
         )

@@ -19,6 +19,7 @@ class Build:
         # The twin in the new file of each page, by its number in the old one.
         self.twins = {page.obj.objgen: self.new.add_blank_page().obj for page in old.pages}
         self.segments: list[Segment] = []
+        self.values: list[tuple[Any, Segment]] = []  # of form fields, each with its field
         self._writers: list[Callable[[str], object] | None] = []
         self._last_steps: list[Callable[[], object]] = []
 

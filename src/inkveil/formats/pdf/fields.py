@@ -100,10 +100,12 @@ class Fields:
         build.string(old, new, "/TU", (*place, ("tip", "")))
         cue = source.text(inherited(old, "/TU")) or source.text(inherited(old, "/T"))
         label = "SECRET" if _flags(old) & _PASSWORD else None
+        first = len(build.segments)
         for key, part in (("/V", "value"), ("/DV", "default"), ("/Opt", "option")):
             if key in old:
                 traits = Segment("", (*place, (part, "")), cue, label)
                 self._value(old[key], partial(new.__setitem__, key), traits)
+        build.values += [(old, segment) for segment in build.segments[first:] if not segment.joined]
         if old.get("/Subtype") == Name.Widget:
             self._widget(old, new, place)
         return new

@@ -47,6 +47,7 @@ class Page:
             seen = self._seen((identity, index, "seen")) if self._unread else []
         # What OCR sees replaces a scan's own text layer, which may be wrong. Its findings count all the same.
         self._written = 2 if seen else 3
+        self.lines, self.corner = [*self._survey.shown, *(seen or self._survey.invisible)], (left, top)
         self._readings = [
             Reading(self._survey.shown, self._place, tables[0]),
             Reading(seen, (*self._place, ("picture", "")), tables[1]),
