@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby, pairwise
 
 from inkveil.formats.headings import is_personal, kind_of
 from inkveil.formats.image import header
 from inkveil.formats.image.layout import Cell, Line
-from inkveil.formats.image.rows import FAR, MOST_COLUMNS, Piece, Row, gap, is_aligned
+from inkveil.formats.image.rows import FAR, MOST_COLUMNS, Piece, Row, gap, is_aligned, overlap
 
 # Not four digits, which may be the year of a birth date that has a box for each part.
 _FIGURE = re.compile(r"[-+−]?(?:(?:0|[1-9]\d{0,2})(?:[.,]\d\d?)?|\d\d?:\d\d)(?: ?[%h€$£])?")
@@ -17,6 +18,9 @@ _FEWEST_TICKS = 4
 
 def mark_tables(rows: Sequence[Row]) -> None:
     """Each cell of a table of figures with no personal heading or label is read by itself."""
+    if all(len(row) == 1 and _FIGURE.fullmatch(row[0].text) for row in rows):  # a column that spilt onto a page
+        for (piece,) in rows:
+            piece.cell = piece.cell or Cell()
     rows = [row for row in rows if not all(piece.cell and _TICK.fullmatch(piece.text) for piece in row)]
     for is_figures, group in groupby(range(len(rows)), lambda number: _are_figures(rows[number])):
         numbers = list(group)
@@ -29,7 +33,8 @@ def mark_tables(rows: Sequence[Row]) -> None:
             header.mark([piece])
         for row in body:
             for piece in row:
-                piece.cell = Cell()
+                heading = max(above, key=partial(overlap, piece))
+                piece.cell = Cell(heading.text if overlap(piece, heading) > 0 else "")
 
 
 def mark_scales(lines: Sequence[list[Piece]]) -> None:
