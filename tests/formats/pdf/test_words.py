@@ -2,6 +2,8 @@
 
 import pytest
 
+from inkveil.files import restore_file
+
 pytestmark = pytest.mark.heavy
 
 
@@ -27,3 +29,16 @@ def test_short_words_stay_apart(bench):
     text = "vio a Quennell y a la vez 1 2 3 4 5 con x = a + b"
     bench.mask(bench.pdf(bench.text(text)))
     assert bench.extracted() == text.replace("Quennell", "[PERSON]")
+
+
+def round_trip(bench, *lines):
+    anonymizer = bench.anonymizer(operator="numbered")
+    bench.mask(bench.pdf("".join(bench.text(line, y=150 - 14 * index) for index, line in enumerate(lines))), anonymizer)
+    restore_file(anonymizer, bench.target, back := bench.folder / "back.pdf")
+    return back
+
+
+@pytest.mark.parametrize("parts", [("o.quist@parish-", "council.example.org"), ("anne-", "marie@example.org")])
+def test_an_address_that_wraps_keeps_its_hyphen(bench, parts):
+    back = round_trip(bench, f"Please write to {parts[0]}", f"{parts[1]} today")
+    assert "".join(parts) in "".join(bench.run("pdftotext", "-raw", back, "-").decode().split())

@@ -11,6 +11,7 @@ from inkveil.formats.segments import Change, Place, Segment, distributed
 
 _PROSE = 25  # characters in a line
 _DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{4}|\d{4}-\d\d-\d\d")
+_ADDRESS = re.compile(r"@|://|www\.")
 _SPLIT_ADDRESS = re.compile(r"@(?:[\w.-]*\.)?$|://\S*[/=_]$")
 
 
@@ -123,6 +124,8 @@ def _line_end(line: Line, following: Line) -> tuple[str, str]:
         return last, ": " if _names_a_field(line) and not kind_of(following.text) else "\t"
     if len(last) > 1 and last.endswith(("-", "\xad")) and last[-2].isalnum() and first[0].isalnum():
         in_one_word = last[-2].isalpha() and (first[0].islower() or (last.isupper() and first.isupper()))
+        if last[-1] == "-" and _ADDRESS.search(last[-200:] + first[:200]):
+            in_one_word = False
         return last[:-1] if in_one_word else last[:-1] + "-", ""
     if _SPLIT_ADDRESS.search(last[-200:]) and first[0].islower():
         return last, ""
