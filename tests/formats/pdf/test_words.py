@@ -1,5 +1,8 @@
 """Words and values that a page draws in pieces."""
 
+from io import BytesIO
+
+import pikepdf
 import pytest
 
 from inkveil.files import restore_file
@@ -42,3 +45,23 @@ def round_trip(bench, *lines):
 def test_an_address_that_wraps_keeps_its_hyphen(bench, parts):
     back = round_trip(bench, f"Please write to {parts[0]}", f"{parts[1]} today")
     assert "".join(parts) in "".join(bench.run("pdftotext", "-raw", back, "-").decode().split())
+
+
+def test_a_value_that_wraps_comes_back_in_its_lines(bench, marks):
+    bench.tagger = marks((r"Am Mühlbach 7, 31515 Wunstorf", "ADDRESS", 0.99))
+    lines = "Wir berichten über die Patientin, wohnhaft Am", "Mühlbach 7, 31515 Wunstorf, die kam."
+    back = round_trip(bench, *lines)
+    masked, restored = (
+        bench.run("pdftotext", "-raw", path, "-").decode().splitlines() for path in (bench.target, back)
+    )
+    assert masked[1] == "[ADDRESS_1], die kam."
+    assert tuple(restored[:2]) == lines
+
+
+@pytest.mark.parametrize("notes", [7, [[]], [[[0] * 7] * 2], [[[1e9] * 7, ["x"]]]])
+def test_damaged_notes_on_wrapped_values_are_passed_over(bench, notes):
+    round_trip(bench, "Call Odile Brandvold today.")
+    with pikepdf.open(BytesIO(bench.target.read_bytes())) as pdf:
+        pdf.pages[0].InkveilWraps = notes
+        bench.mask(pdf)
+    assert bench.extracted() == "Call [PERSON_1] today."

@@ -77,6 +77,7 @@ class Placed(NamedTuple):
     line: Line
     word: Word
     changed: bool
+    wraps: bool = False  # Its value goes on in the next box.
 
 
 def turned(x: float, y: float, angle: float) -> Point:

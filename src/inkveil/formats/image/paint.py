@@ -20,10 +20,10 @@ def paint(picture: Image.Image, boxes: Sequence[Placed], *, scale: float = 1, ma
     """`margin` is in line heights, and `scale` in pixels for each unit of the boxes."""
     draw = ImageDraw.Draw(picture)
     fill = 1 if picture.mode == "1" else ImageColor.getcolor(_BOX, picture.mode)
-    for line, word, _ in boxes:
+    for line, word, *_ in boxes:
         corners = line.corners(word, margin * line.height + 1 / scale)
         draw.polygon([(x * scale, y * scale) for x, y in corners], fill=fill)
-    for line, word, _ in boxes:
+    for line, word, *_ in boxes:
         if word.text.strip():
             _write(picture, line, word, scale)
 

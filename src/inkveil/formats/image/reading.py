@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from inkveil.formats.headings import is_personal, kind_of
 from inkveil.formats.image.layout import Cell, Line, Placed, Word
 from inkveil.formats.image.tables import Tables
+from inkveil.formats.image.wrapping import with_room
 from inkveil.formats.segments import Change, Place, Segment, distributed
 
 _PROSE = 25  # characters in a line
@@ -48,13 +49,14 @@ class Reading:
             for start, end, text in next(answers)
             if text != segment.text[start:end]
         ]
-        return list(self._placed(changes))
+        return with_room(self._placed(changes))
 
     def _placed(self, changes: Sequence[Change]) -> Iterator[Placed]:
         """A word that a change touches is replaced whole, since the place of its single letters may be a guess."""
         touched = bytearray(sum(map(len, self._pieces)))
         for start, end, _ in changes:
             touched[start:end] = b"\1" * (end - start)
+        starts = {change.start for change in changes}
         pieces = iter(zip(self._pieces, distributed(self._pieces, changes), strict=True))
         offset = 0
         for line in self.lines:
@@ -65,7 +67,9 @@ class Reading:
                 if any(touched[offset:end]):
                     run = _extended(run, word._replace(text=new))
                     if not all(touched[end : end + len(old_tail)]) or word is line.words[-1]:
-                        yield Placed(line, run, True)
+                        after = end + len(old_tail)
+                        goes_on = after < len(touched) and all(touched[end - 1 : after + 1])
+                        yield Placed(line, run, True, goes_on and starts.isdisjoint(range(end, after + 1)))
                         run = None
                     else:
                         run = run._replace(text=run.text + new_tail)

@@ -28,7 +28,7 @@ class Layer:
             self.fonts[f"/F{start // len(_CODES) + 1}"] = font
 
     def _show(self, placed: Placed, height: float) -> bytes:
-        line, word, _ = placed
+        line, word, *_ = placed
         text = " ".join(word.text.split())
         if not text:
             return b""

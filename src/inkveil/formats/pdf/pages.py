@@ -13,7 +13,8 @@ from inkveil.formats.image.layout import Line, Placed
 from inkveil.formats.image.paint import paint
 from inkveil.formats.image.reading import Reading
 from inkveil.formats.image.tables import Tables
-from inkveil.formats.pdf import redraw, source
+from inkveil.formats.image.wrapping import chains
+from inkveil.formats.pdf import redraw, source, wraps
 from inkveil.formats.pdf.build import Build
 from inkveil.formats.pdf.content import Copier
 from inkveil.formats.pdf.engine import Document, Survey
@@ -96,6 +97,9 @@ class Page:
     def write(self, answers: Iterator[Sequence[Change]]) -> None:
         """Takes an answer for each segment."""
         placed = [reading.placed(answers) for reading in self._readings]
+        noted: list[wraps.Chain] = []
+        if self._is_sealed:
+            placed[2], noted = wraps.refilled(placed[2], wraps.read(self._old))
         is_changed = any(word.changed for words in placed for word in words)
         traits = self._content.traits
         self._new.Rotate = -self._survey.turn % 360
@@ -103,7 +107,9 @@ class Page:
             self._new.UserUnit = unit
         # Pictures are never copied: what is cropped, covered or transparent in them was not read.
         if is_changed or self._unread or traits.has_pictures or not traits.is_exact or self._survey.has_unlisted_text:
-            return self._redraw(*redraw.merged(placed, self._size, written=self._written))
+            boxes, words = redraw.merged(placed, self._size, written=self._written)
+            wraps.write(self._new, [*noted, *chains(boxes)])
+            return self._redraw(boxes, words)
         self._new.Contents = self._build.new.make_stream(self._content.data)
         self._new.Resources = self._content.resources
         if isinstance(self._group, Dictionary):

@@ -31,7 +31,7 @@ def merged(
     def area(words: Sequence[Placed]) -> Image.Image:
         mask = Image.new("1", cells)
         draw = ImageDraw.Draw(mask)
-        for line, word, _ in words:
+        for line, word, *_ in words:
             draw.polygon([(x * scale, y * scale) for x, y in line.corners(word)], fill=1)
         return mask
 
