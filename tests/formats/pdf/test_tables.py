@@ -121,3 +121,8 @@ def test_a_date_with_a_box_for_each_part_stays_together(bench, marks):
     bench.tagger = marks((r"\d+(\s+\d+){2}", "BIRTH_DATE", 0.99))
     for row in (("Born", "14", "5", "71"), ("Quast", "14", "5", "1971")):
         assert any("14" in value for value in found(bench, table(bench, [("", "Day", "Month", "Year"), row])))
+
+
+def test_a_name_that_is_set_wide_above_figures(bench):
+    hours = table(bench, [("Month", "", "Others"), ("April", "10", "20")], width=110)
+    assert "Odile Brandvold" in found(bench, hours + bench.text("Odile Brandvold", 130, 360, "6 Tw"))

@@ -29,12 +29,13 @@ def mark_tables(rows: Sequence[Row]) -> None:
         above, *body = ([piece for piece in row if not piece.cell] for row in rows[numbers[0] - 1 : numbers[-1] + 1])
         if not 1 < len(above) <= MOST_COLUMNS or gap(above[0], body[0][0]) > FAR or any(map(_is_cue, above)):
             continue
-        for piece in above:
-            header.mark([piece])
-        for row in body:
-            for piece in row:
-                heading = max(above, key=partial(overlap, piece))
-                piece.cell = Cell(heading.text if overlap(piece, heading) > 0 else "")
+        for pieces in _cells(above):
+            header.mark(pieces)
+        for pieces in (pieces for row in body for pieces in _cells(row)):
+            heading = max(above, key=partial(overlap, pieces[0]))
+            cell = Cell(heading.text if overlap(pieces[0], heading) > 0 else "")
+            for piece in pieces:
+                piece.cell = cell
 
 
 def mark_scales(lines: Sequence[list[Piece]]) -> None:
@@ -42,6 +43,13 @@ def mark_scales(lines: Sequence[list[Piece]]) -> None:
     for run in _even_runs([pieces[0] for pieces in lines if len(pieces) == 1 and not pieces[0].cell]):
         for piece in run if len(run) >= _FEWEST_TICKS else ():
             piece.cell = Cell()
+
+
+def _cells(row: Row) -> Iterator[list[Piece]]:
+    """The words of a name stay together, even if they are set wide."""
+    for (_, is_figure), group in groupby(row, lambda piece: (piece.source, bool(_FIGURE.fullmatch(piece.text)))):
+        pieces = list(group)
+        yield from ([piece] for piece in pieces) if is_figure else [pieces]
 
 
 def _even_runs(pieces: list[Piece]) -> Iterator[list[Piece]]:
