@@ -52,6 +52,11 @@ def test_a_label_that_wraps(bench):
     assert found(bench, table(bench, rows)) == {"21/06/1975"}
 
 
+def test_a_label_and_its_value_that_both_wrap(bench):
+    rows = [("Date of|birth", "04/05/197|1"), ("Employee", "Quennell"), ("ID", "none")]
+    assert found(bench, table(bench, rows)) == {"04/05/1971", "Quennell"}
+
+
 def test_an_address_in_a_form_is_no_heading(bench):
     rows = [("Address", "12 Elm Street"), ("Room", "North"), ("Customer no.", "44812")]
     assert found(bench, table(bench, rows)) - {"12 Elm Street"} == {"44812"}

@@ -60,10 +60,14 @@ def mark_wrapped_labels(row: Row, below: Row, number: int) -> None:
             continue
         text = text_of(stack := [label, *rest]).rstrip(": ")
         is_label = _is_worded([label]) and len(rest[0].words) <= _MOST_WORDS and _completes([label], rest[0])
-        is_last = not any(overlap(piece, value) > 0 and piece.cell is None and has_digits(piece) for piece in below)
-        if is_label and is_last and is_personal(kind_of(text)) and kind_of(text) != kind_of(label.text):
+        more = [piece for piece in below if overlap(piece, value) > 0]
+        # "Employee" above "ID", each with a value, are two fields.
+        is_one = not more or (rest[0].text[0].islower() and label.text[0].isupper())
+        if is_label and is_one and is_personal(kind_of(text)):
             mark(stack)
-            value.cell = Cell(text, number)
+            cell = Cell(text, number)
+            for piece in (value, *more):
+                piece.cell = cell
 
 
 def _is_worded(row: Row) -> bool:
