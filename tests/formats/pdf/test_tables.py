@@ -131,3 +131,13 @@ def test_a_date_with_a_box_for_each_part_stays_together(bench, marks):
 def test_a_name_that_is_set_wide_above_figures(bench):
     hours = table(bench, [("Month", "", "Others"), ("April", "10", "20")], width=110)
     assert "Odile Brandvold" in found(bench, hours + bench.text("Odile Brandvold", 130, 360, "6 Tw"))
+
+
+def test_a_row_of_words_that_could_be_headings(bench):
+    rows = [
+        ("Surname", "First name", "Role"),
+        ("Quast", "Ulla", "Clerk"),
+        ("Ward", "Price", "Manager"),
+        ("Bell", "Edda", "Clerk"),
+    ]
+    assert found(bench, table(bench, rows)) == {name for row in rows[1:] for name in row[:2]}

@@ -68,7 +68,14 @@ class Table:
         return True
 
     def holds_values(self, row: Row) -> bool:
-        """A Mr Price may be a Manager, but no header has a date or a number where the rows above have one."""
+        """Whether a row is no header despite its words: a Mr Price may be a Manager."""
+        is_next = not self._is_broken_off and gap(self._above[0], row[0]) < (self._widest_gap or 0) + 0.6
+        if (
+            is_next
+            and self._fits(row)
+            and {kind for piece in row if is_personal(kind := kind_of(piece.text))} == {"holder"}
+        ):
+            return True
         return self._resembles(row, self._shift) and any(sum(map(str.isdigit, piece.text)) > 4 for piece in row)
 
     def _is_of_a_form(self, row: Row, below: Row) -> bool:
