@@ -44,3 +44,8 @@ def test_a_column_of_fields(bench):
 
 def test_a_telling_name_stays_the_cue(bench):
     assert masked(bench, bench.text("Please print:", y=144), ("Surname", "Stone", 140, 140)) == ["[PERSON]"]
+
+
+def test_the_next_label_is_not_the_value_of_an_empty_field(bench):
+    bench.mask(bench.pdf(bench.text("Surname:") + bench.text("Date of birth:", y=125)))
+    assert bench.extracted() == "Surname: Date of birth:"

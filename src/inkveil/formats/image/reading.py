@@ -135,6 +135,8 @@ def _line_end(line: Line, following: Line) -> tuple[str, str]:
         return last, ""
     if line.cell:
         return last, "" if _is_broken(line, following) else " "
+    if last.endswith(":") and following.text.endswith(":") and _names_a_field(following):
+        return last, "\n\n"  # an empty field, whose value is not the next one's name
     return last, " " if _wraps(line, following) and not last.endswith((".", "!", "?", ":")) else "\n"
 
 
