@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import unquote
 
-from inkveil.formats.office import caches, paragraphs, properties
+from inkveil.formats.office import caches, paragraphs, properties, tables
 from inkveil.formats.office.coded import read_link, read_number_format, read_page_header
 from inkveil.formats.office.fields import read_field
 from inkveil.formats.office.formulas import read_formula, read_list
@@ -147,7 +147,7 @@ HANDLERS: dict[str, Handler] = {
     "w:p": paragraphs.read_paragraph,
     "w:rt": paragraphs.read_paragraph,
     "a:p": paragraphs.read_paragraph,
-    "w:tbl": paragraphs.read_table,
+    "w:tbl": tables.read_table,
     "w:date": paragraphs.read_date_picker,
     "w:fldSimple": _attributes(instr=_field),
     "w:fldData": _field_data,

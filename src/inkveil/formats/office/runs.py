@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
@@ -10,6 +10,12 @@ from inkveil.formats.office.tree import Element, name_of, remove, set_text, tag_
 from inkveil.formats.segments import Change, applied
 
 SIGNS = {"w:tab": "\t", "w:ptab": "\t", "w:br": "\n", "w:cr": "\n", "w:noBreakHyphen": "-", "a:br": "\n"}
+_TEXT = ("w:t", "w:delText", "m:t", "a:t")
+CODE = ("w:instrText", "w:delInstrText")
+_OTHER_TEXT = ("w:p", "a:p", "w:pPr", "a:pPr", "w:drawing", "w:pict", "w:object", "w:rt")
+# The branches of AlternateContent exclude each other just as an insertion and a deletion do.
+_INSERTING = ("w:ins", "w:moveTo", "mc:Choice")
+_DELETING = ("w:del", "w:moveFrom", "mc:Fallback")
 
 
 @dataclass(eq=False, slots=True)
@@ -23,6 +29,20 @@ class Run:
     @property
     def is_sign(self) -> bool:
         return name_of(self.element) in SIGNS
+
+
+def runs_of(paragraph: Element) -> Iterator[Run]:
+    waiting = [(child, False, False) for child in reversed(paragraph)]
+    while waiting:
+        element, inserted, deleted = waiting.pop()
+        name = name_of(element)
+        if name in _TEXT or name in CODE or name == "w:fldChar":
+            yield Run(element, element.text or "", inserted, deleted)
+        elif name in SIGNS:
+            yield Run(element, SIGNS[name], inserted, deleted)
+        elif name not in _OTHER_TEXT:
+            state = (inserted or name in _INSERTING, deleted or name in _DELETING)
+            waiting += [(child, *state) for child in reversed(element)]
 
 
 def readings(runs: list[Run]) -> list[list[Run]]:

@@ -1,0 +1,55 @@
+import docx
+import pytest
+
+pytestmark = pytest.mark.heavy
+
+
+@pytest.fixture
+def form(tmp_path, masked):
+    """`form(*rows)` is the masked table. In a cell, "¶" begins a paragraph."""
+
+    def run(*rows, above="", **options):
+        new = docx.Document()
+        new.add_paragraph(above)
+        table = new.add_table(len(rows), max(map(len, rows)))
+        for row, texts in zip(table.rows, rows, strict=True):
+            for cell, text in zip(row.cells, texts, strict=False):
+                cell.text, *more = text.split("¶")
+                for paragraph in more:
+                    cell.add_paragraph(paragraph)
+        new.save(tmp_path / "in.docx")
+        [result] = docx.Document(masked(tmp_path / "in.docx", **options).path).tables
+        cells = [["¶".join(each.text for each in cell.paragraphs) for cell in row.cells] for row in result.rows]
+        return [row[: len(texts)] for row, texts in zip(cells, rows, strict=True)]
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("cell", "expected"),
+    [
+        ("Surname¶Marsh", "Surname¶[PERSON]"),
+        ("Surname¶Price", "Surname¶[PERSON]"),
+        ("Nachname:\nSommer", "Nachname:\n[PERSON]"),
+        ("1. Prénom *¶¶Rose", "1. Prénom *¶¶[PERSON]"),
+        ("Surname¶(as in your passport)¶Marsh", "Surname¶(as in your passport)¶[PERSON]"),
+        ("Surname¶Cognome¶Marsh", "Surname¶Cognome¶[PERSON]"),
+        ("Surname¶Marsh¶First name¶Dawn¶Room¶Blue", "Surname¶[PERSON]¶First name¶[PERSON]¶Room¶Blue"),
+        ("Name¶Dawn Marsh¶Age¶41", "Name¶[PERSON]¶Age¶[AGE]"),
+        ("Address¶Elm Street¶Postcode¶AB1 2CD", "Address¶[ADDRESS]¶Postcode¶[ADDRESS]"),
+        ("Sommer¶Nachname", "[PERSON]¶Nachname"),
+    ],
+)
+def test_a_label_in_the_cell_is_the_cue(form, cell, expected):
+    assert form([cell, "Colour¶Green"]) == [[expected, "Colour¶Green"]]
+
+
+def test_headings_of_two_lines_stay(form):
+    header = ["Surname¶Please use capitals", "Preferred¶first name", "Phone¶Office", "Product¶Name"]
+    rows = form(header, ["", "Dawn", "", "Kettle"])
+    assert rows == [header, ["", "[PERSON]", "", "Kettle"]]
+
+
+def test_options_go_by_the_label_in_the_cell(form):
+    rows = form(["Badge¶Blue", "Surname¶Marsh"], columns={"badge": "PERSONAL_ID"}, keep_columns=["surname"])
+    assert rows == [["Badge¶[PERSONAL_ID]", "Surname¶Marsh"]]
