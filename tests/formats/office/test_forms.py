@@ -53,3 +53,36 @@ def test_headings_of_two_lines_stay(form):
 def test_options_go_by_the_label_in_the_cell(form):
     rows = form(["Badge¶Blue", "Surname¶Marsh"], columns={"badge": "PERSONAL_ID"}, keep_columns=["surname"])
     assert rows == [["Badge¶[PERSONAL_ID]", "Surname¶Marsh"]]
+
+
+def boxed(value, stand_in):
+    return [stand_in] + [""] * (len(value) - 1)
+
+
+def boxes(value):
+    return [character.strip() for character in value]
+
+
+def test_a_value_with_one_character_in_each_box_is_read_whole(form):
+    filled = {"Surname": "DE VRIES", "Vorname:": "Lynn", "Date of birth": "09 11 1964", "Phone": "07700900123"}
+    stand_ins = ["[PERSON]", "[PERSON]", "[BIRTH_DATE]", "[PHONE]"]
+    other = ["Occupation", *"NURSE"]
+    rows = form(*([label, *boxes(value)] for label, value in filled.items()), other)
+    assert rows == [*([label, *boxed(filled[label], new)] for label, new in zip(filled, stand_ins, strict=True)), other]
+
+
+def test_the_label_of_boxes_may_stand_above_them(form):
+    assert form(boxes("MARSH"), above="Surname:") == [boxed("MARSH", "[PERSON]")]
+    rows = form(["Surname"], boxes("MARSH"), boxes("ALL"))
+    assert rows == [["Surname"], boxed("MARSH", "[PERSON]"), boxed("ALL", "[PERSON]")]
+
+
+def test_boxes_with_no_label_take_a_rule(form):
+    iban, scores = "DE89370400440532013000", boxes("3142535142531")
+    assert form(boxes(iban), scores) == [boxed(iban, "[IBAN]"), scores]
+
+
+@pytest.mark.parametrize("heading", ["MTWTF", "12345", "ABCDE"])
+def test_columns_of_one_character_are_no_boxes(form, heading):
+    rows = form(["Surname", *heading], ["Marsh", *"YNYYN"], ["Sommer", *"ABAEC"])
+    assert rows == [["Surname", *heading], ["[PERSON]", *"YNYYN"], ["[PERSON]", *"ABAEC"]]

@@ -22,7 +22,7 @@ def read_paragraph(reader: Reader, paragraph: Element, place: Place) -> None:
         reader.claim(run.element)
         if (name := name_of(run.element)) == "w:fldChar":
             codes.append([])
-        elif run.text:
+        elif run.text and run.element not in reader.in_combs:
             (codes[-1] if name in CODE else runs).append(run)
     if cell and cell.column.kept:
         return

@@ -31,6 +31,7 @@ class Reader:
         self.properties = Names(texts, CAPTION, structural=True)
         self.table_cells: dict[Element, TableCell] = {}
         self.form_fields: dict[Element, Column] = {}  # the runs that have a label inside their own cell
+        self.in_combs: set[Element] = set()  # the runs that are read together with other cells
         self.broken_links: set[Element] = set()
         self.last: list[Callable[[], object]] = []  # run when all text has been changed
         # Texts (key "") and attributes that a special reader has dealt with. The generic one takes all the others.

@@ -1,13 +1,15 @@
 """Word's tables: the heading or label that each cell, or each line of a cell, stands under."""
 
 from collections.abc import Iterator
-from itertools import groupby, pairwise
+from functools import partial
+from itertools import groupby, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from inkveil.formats.grid import NO_COLUMN, ROWS_AHEAD, Column, Headings
 from inkveil.formats.office import captions
+from inkveil.formats.office.combs import Comb, combs_in
 from inkveil.formats.office.reader import Reader, TableCell
-from inkveil.formats.office.runs import CODE, Run, runs_of, text_of
+from inkveil.formats.office.runs import CODE, Run, note_changes, readings, runs_of, text_of, write_changes
 from inkveil.formats.office.tree import Element, attribute, name_of
 from inkveil.formats.segments import Place
 
@@ -26,14 +28,66 @@ def read_table(reader: Reader, table: Element, place: Place) -> None:
     lines = [{index: own for index, cell in row.items() if (own := _lines(cell))} for row in rows]
     headings = Headings(reader.editor.options)
     texts = [_row_texts(headings, row, below) for row, below in pairwise([*lines, {}])]
+    combs = _combs(headings, rows, texts, _text_before(table))
+    texts = [_with_combs(own, found) for own, found in zip(texts, combs, strict=True)]
     for number, (row, own) in enumerate(zip(rows, texts, strict=True), 1):
         columns = headings.columns(own, texts[number : number + ROWS_AHEAD])
+        for comb in combs[number - 1]:
+            boxes = [columns.get(index, NO_COLUMN) for index in comb.indexes]
+            if comb.column.in_form or not any(box.label or box.kept for box in boxes):
+                _read_comb(reader, comb, lines[number - 1], place, number)
         below = lines[number] if number < len(rows) else {}
         for index, cell in row.items():
             column = columns.get(index, NO_COLUMN)
             reader.table_cells[cell] = TableCell(place, number, index, column)
             for line, field in _fields(headings, lines[number - 1].get(index, []), below.get(index, []), column):
                 reader.form_fields.update((run.element, field) for run in line.runs)
+
+
+def _combs(
+    headings: Headings, rows: list[dict[int, Element]], texts: list[dict[int, str]], title: str
+) -> list[list[Comb]]:
+    found: list[list[Comb]] = []
+    for row, (above, own) in zip(rows, pairwise([{1: title}, *texts]), strict=True):
+        continued = {comb.indexes[0]: comb for comb in found[-1]} if found else {}
+        found.append(list(combs_in(headings, list(row), own, above, continued)))
+    return found
+
+
+def _with_combs(texts: dict[int, str], combs: list[Comb]) -> dict[int, str]:
+    """The row as if each labelled comb were one cell. The colon keeps its label from being taken for a header."""
+    texts = dict(texts)
+    for comb in combs:
+        if comb.label_at is not None:
+            texts[comb.label_at] = texts[comb.label_at].rstrip(": ") + ":"
+            texts[comb.indexes[0]] = comb.text
+            for index in comb.indexes[1:]:
+                texts.pop(index, None)
+    return texts
+
+
+def _read_comb(reader: Reader, comb: Comb, row: _Row, table: Place, number: int) -> None:
+    boxes = [row[index][0].runs if index in row else [] for index in comb.indexes]
+    runs = [run for box in boxes for run in box]
+    reader.in_combs.update(run.element for run in runs)
+    if comb.column.kept:
+        return
+    # An empty box is a space, which has no run to be written to.
+    spaced = [run for box in boxes for run in box or [Run(runs[0].element, " ")]]
+    place = (*table, ("row", number), ("column", comb.indexes[0]))
+    for reading in readings(spaced):
+        reader.texts.body(comb.column.segment(text_of(reading), place, table, number), partial(note_changes, reading))
+    reader.texts.afterwards(partial(write_changes, runs))
+
+
+def _text_before(table: Element) -> str:
+    """The paragraph above a table or, if it fills a cell, the cell to its left."""
+    near = takewhile(lambda one: name_of(one) != "w:tbl", islice(table.itersiblings(preceding=True), 2))
+    lines = next((own for paragraph in near if (own := list(_lines_of(paragraph)))), [])
+    cell = table.getparent()
+    if not lines and cell is not None and name_of(cell) == "w:tc" and (left := cell.getprevious()) is not None:
+        lines = _lines(left)
+    return lines[-1].text if lines else ""
 
 
 def _row_texts(headings: Headings, row: _Row, below: _Row) -> dict[int, str]:
