@@ -246,3 +246,22 @@ def test_a_dropped_signature_is_named(tmp_path, shipped):
     (tmp_path / "a.eml").write_bytes(multipart(b"Content-Type: application/pgp-signature\n\nxxxx", b"signed"))
     outcome = mask_file(shipped("rules"), tmp_path / "a.eml", tmp_path / "b.eml")
     assert outcome.notes == ("dropped: part 2: it is a digital signature",)
+
+
+@pytest.mark.parametrize(
+    ("kind", "line"),
+    [
+        ("plain", "> {}: {}\n"),
+        ("html", "<b>{}:</b> {}<br>\n"),
+        ("html", "<p><b>{}: </b>{}</p>\n"),
+        ("html", "<tr><th>{}: </th><td>{}</td></tr>\n"),
+    ],
+)
+def test_the_people_of_a_quoted_header_are_masked(masked, kind, line):
+    def message(sender, recipients):
+        fields = {"From": sender, "Sent": "Monday", "To": f"{recipients}; Sales Team", "Subject": "Report"}
+        body = "".join(line.format(*field) for field in fields.items())
+        return f"Content-Type: text/{kind}\n\n{f'<table>{body}</table>' if '<tr>' in line else body}".encode()
+
+    result = masked(Anonymizer(tier="rules"), message("Marsh, Dawn", "Fields, Hope; Price, Chase"))
+    assert result == message("[PERSON]", "[PERSON]; [PERSON]")

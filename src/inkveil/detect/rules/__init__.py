@@ -1,6 +1,6 @@
 """Stage 2: find values by their grammar, their checksum or the cue beside them."""
 
-from inkveil.detect.rules import ages, credentials, dates, emails, fields, tokens, urls
+from inkveil.detect.rules import ages, credentials, dates, emails, fields, mail_headers, tokens, urls
 from inkveil.detect.rules.national_ids import NATIONAL_ID_SUBTYPES
 from inkveil.detect.rules.numbers import NumberScan
 from inkveil.detect.rules.page import Page
@@ -22,6 +22,7 @@ _FINDERS = (
     (tokens.private_keys, {"SECRET"}),
     (tokens.long_tokens, {"SECRET", "ACCOUNT"}),
     (fields.field_values, {"PERSON", "USERNAME", "SECRET"}),
+    (mail_headers.quoted_names, {"PERSON"}),
     (credentials.stated_credentials, {"USERNAME", "SECRET"}),
     (ages.spelt_ages, {"AGE"}),
     (dates.spelt_dates, {"BIRTH_DATE", "DATE"}),
