@@ -4,6 +4,8 @@ from html.parser import HTMLParser
 
 import pytest
 
+from inkveil import Anonymizer
+
 AWKWARD = ["", 'O\'Neil "Jo" & <b>', "</script><!-- --> */", "Zoë\\"]
 
 
@@ -85,3 +87,19 @@ def test_an_anchor_still_finds_its_target(through, sample, shipped):
 
 def test_a_long_page_is_read_in_batches(through, ada):
     assert through(ada(), "html", "<td>Ada <b>Roth</b>" * 4500) == "<td>[PERSON]<b></b>" * 4500
+
+
+@pytest.mark.parametrize(
+    ("shown", "dialled"),
+    [("347 555 0192", "393475550192"), ("07700 900123", "447700900123"), ("+44 (0)20 7946 0123", "00442079460123")],
+)
+def test_a_link_loses_the_number_that_its_text_loses(through, ada, shown, dialled):
+    page = '<p>Phone: <a href="https://example.org/call/{}">{}</a> <a href="/item/393475550193">More</a></p>'
+    assert through(ada(), "html", page.format(dialled, shown)) == page.format("%5BPERSON%5D", "[PERSON]")
+
+
+def test_a_link_loses_the_street_that_its_text_loses(through, marks):
+    anonymizer = Anonymizer(tier="rules", taggers=[marks(("Via dei Pini 7, 59100 Prato", "ADDRESS", 1.0))])
+    page = '<a href="https://example.org/?to={},+Italy">{}</a>'
+    masked = through(anonymizer, "html", page.format("Via+dei+Pini+7", "Via dei Pini 7, 59100 Prato"))
+    assert masked == page.format("%5BADDRESS%5D", "[ADDRESS]")

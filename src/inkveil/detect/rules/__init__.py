@@ -18,6 +18,7 @@ _FINDERS = (
     (emails.at_sign_spans, {"EMAIL", "USERNAME"}),
     (emails.spelt_addresses, {"EMAIL"}),
     (urls.profile_names, {"USERNAME"}),
+    (urls.link_values, {"PHONE", "ADDRESS"}),
     (urls.urls, {"URL"}),
     (tokens.private_keys, {"SECRET"}),
     (tokens.long_tokens, {"SECRET", "ACCOUNT"}),

@@ -1,4 +1,4 @@
-"""Web addresses, and the names and passwords inside addresses and paths."""
+"""Web addresses, and the personal values inside addresses and paths."""
 
 import re
 from collections.abc import Iterator
@@ -26,6 +26,17 @@ _PROFILE = re.compile(
     r"(?:linkedin\.com/in/|xing\.com/profile/|(?:twitter|x|instagram|facebook)\.com/|reddit\.com/u(?:ser)?/|(?<=\bt\.)me/"
     r"|(?<![\w./])u/(?=[a-z-]{3,}+[\d_])"
     r"|(?<![\w.]/)(?<=/)(?:home|users)/|(?<=:\\)users\\{1,2}|(?<=:\\\\)users\\{1,2})([\w][\w.-]{1,63}+)(?<!\.)"
+)
+_LINK_WORDS = frozenset({"wa", "whatsapp", "signal", "me", "viber", "map", "maps", "openstreetmap", "waze"})
+_CHAT = re.compile(
+    r"(?:wa\.me/(?:c/)?|whatsapp(?:\.com|:/)/send/?\?phone=|signal\.me/#p/|(?<=\bt\.)me/(?=\+)|viber://\w+\?number=)"
+    r"(\+?\d{7,15})(?!\w)"
+)
+# Words with plus signs between them, one of which is a house number or a postcode.
+_MAP = re.compile(
+    r"(?:maps?|openstreetmap|waze)[./?][^\s\"<>]{0,200}?"
+    r"(?:(?<=/)(?:place|search|dir)/+|(?<=[?&])(?:q|query|address|[sd]addr|origin|destination|where1)=)"
+    r"(?=[^\s/?&#]{0,200}?\d)(?=[^\s/?&#]{0,200}?[a-z]{3})((?:[\w,.'?-]{1,40}+\++){2,20}+[\w-]{1,40}+)"
 )
 _NOBODY = frozenset(
     [
@@ -69,6 +80,15 @@ def profile_names(page: Page) -> Iterator[Span]:
         match = _PROFILE.match(page.plain, start)
         if match and match[1] not in _NOBODY:
             yield found(*match.span(1), "USERNAME", None, CUED, "a user's name in a path")
+
+
+def link_values(page: Page) -> Iterator[Span]:
+    """The number in a link to a chat, and the address in a link to a map."""
+    for start, _ in page.occurrences(_LINK_WORDS) if "/" in page.text else ():
+        if match := _CHAT.match(page.plain, start):
+            yield found(*match.span(1), "PHONE", None, CUED, "a number in a link to a chat")
+        elif match := _MAP.match(page.plain, start):
+            yield found(*match.span(1), "ADDRESS", None, CUED, "an address in a link to a map")
 
 
 def urls(page: Page) -> Iterator[Span]:

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from inkveil.labels import IDENTIFIER_LABELS
+from inkveil.languages import words
 from inkveil.span import Span
 
 Hashes = NDArray[np.uint64]
@@ -23,8 +24,13 @@ MOST_WORDS: Final = 10
 _FEWEST_DIGITS, _FEWEST_SIGNS, _FEWEST_LETTERS_RUN_TOGETHER = 9, 7, 8
 _NAME_WORD = re.compile(r"[^\W\d_]{2,}")
 _DECIMAL = re.compile(r"-?\d++[.,]\d++")
+_STREET = re.compile(r"[^,\n]*?\d[^,\n]*+(?=[,\n])")
+_CALLING_CODE = r"(?:[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|[2-9]\d\d)"
+_PREFIX = re.compile(rf"\A[( ]*+(?:(?:\+|00) ?(?>{_CALLING_CODE}))?[\W0]*+")
+_DIALLED = re.compile(rf"[/=:+](?P<all>(?:00)?(?>{_CALLING_CODE})?0?(?P<own>[1-9]\d{{8,11}}))(?![^\W_]|\.\d)")
 _BASE = 0x9E3779B97F4A7C15
 _LABEL_BITS = np.uint64(0xFF)
+_IN_LINKS = 0x80  # added to a label: a shortened form, which counts only in a link
 _WINDOW, _OVERLAP = 2**19, 2**10
 _LABELS: Final = ("PERSON", "ADDRESS", *sorted(IDENTIFIER_LABELS))
 
@@ -76,16 +82,24 @@ class KnownValues:
     def __init__(self) -> None:
         self._hashes = HashSet()  # the last byte of each is its label
         self._lengths = np.zeros(_OVERLAP + 1, np.bool_)
+        self._has_short_forms = False
 
     def add(self, values: Sequence[tuple[str, str]]) -> None:
         """Remember these values, each with its label."""
+        streets = [(street, label) for value, label in values if label == "ADDRESS" and (street := _street(value))]
+        self._add([*values, *streets], 0)
+        if short := [(form, label) for value, label in values if (form := _short_form(value, label))]:
+            self._add(short, _IN_LINKS)
+            self._has_short_forms = True
+
+    def _add(self, values: Sequence[tuple[str, str]], flag: int) -> None:
         for first in range(0, len(values), _WINDOW // _OVERLAP):
             batch = [each for each in values[first : first + _WINDOW // _OVERLAP] if len(each[0]) < _OVERLAP]
             letters = _Letters("\n".join(value for value, _ in batch))
             edges = letters.offsets.searchsorted(np.cumsum([0, *(len(value) + 1 for value, _ in batch)]))
-            labels = np.array([_LABELS.index(label) for _, label in batch], np.uint64)
+            labels = np.array([_LABELS.index(label) | flag for _, label in batch], np.uint64)
             self._hashes.add(letters.hashes(edges[:-1], edges[1:]) | labels)
-            self._lengths[np.diff(edges)] = True
+            self._lengths[np.diff(edges)] |= not flag
 
     def find(self, texts: Sequence[str]) -> Iterator[tuple[int, Span, int]]:
         """Each match as the index of its text, its span and its value's hash. Matches may overlap or repeat."""
@@ -97,7 +111,7 @@ class KnownValues:
             for start, end, key in self._matches(joined[offset : offset + _WINDOW], starts - offset):
                 start, end = start + offset, end + offset
                 index = int(starts.searchsorted(start, "right")) - 1
-                label, shift = _LABELS[key & int(_LABEL_BITS)], int(starts[index])
+                label, shift = _LABELS[key & (_IN_LINKS - 1)], int(starts[index])
                 cut = start == offset > 0 or end == offset + _WINDOW < len(joined)  # the next window has it whole
                 if not cut and _is_plausible(joined[start:end], label):
                     reason = "the same value was found elsewhere in the file"
@@ -116,9 +130,20 @@ class KnownValues:
             first, last = first[fits], last[fits]
             hashes = letters.hashes(first, last)
             keys = self._hashes.successors(hashes)
-            hit = (keys & ~_LABEL_BITS) == hashes
+            hit = (keys & ~np.uint64(_IN_LINKS - 1)) == hashes
             ends = offsets[last[hit] - 1] + 1
             yield from zip(offsets[first[hit]].tolist(), ends.tolist(), keys[hit].tolist(), strict=True)
+        if self._has_short_forms:
+            yield from self._matches_in_links(text, letters)
+
+    def _matches_in_links(self, text: str, letters: "_Letters") -> Iterator[tuple[int, int, int]]:
+        if not (found := list(_DIALLED.finditer(text))):
+            return
+        edges = letters.offsets.searchsorted([match.span("own") for match in found])
+        hashes = letters.hashes(edges[:, 0], edges[:, 1])
+        keys = self._hashes.successors(hashes)
+        for at in np.flatnonzero((keys & ~_LABEL_BITS) == hashes).tolist():
+            yield *found[at].span("all"), int(keys[at])
 
 
 class _Letters:
@@ -132,6 +157,18 @@ class _Letters:
 
     def hashes(self, starts: Offsets, ends: Offsets) -> Hashes:
         return (self._sums[ends] - self._sums[starts]) * _powers(pow(_BASE, -1, 2**64))[starts] & ~_LABEL_BITS
+
+
+def _street(address: str) -> str:
+    """The street and number that an address begins with. A link often has them before another form of the town."""
+    street = match[0] if (match := _STREET.match(address)) else ""
+    is_street = is_whole(street, "ADDRESS") and street.split()[0].lower().rstrip(".") not in words("addresses", "units")
+    return street if is_street else ""
+
+
+def _short_form(value: str, label: str) -> str:
+    """A phone number with no prefix for its country or its trunk, since a link may give it another."""
+    return _PREFIX.sub("", value) if label == "PHONE" else ""
 
 
 def _is_plausible(written: str, label: str) -> bool:
