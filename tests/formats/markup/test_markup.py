@@ -107,3 +107,12 @@ def test_a_damaged_file_is_masked_or_refused(through, sample, shipped, ending, d
         assert "t.wendlandt@web.de" not in through(shipped("rules"), ending, content)
     except InkveilError as error:
         assert not PLANTED.search(str(error))
+
+
+@pytest.mark.parametrize(
+    ("ending", "layout"),
+    [("html", '<a href="/a"><b>{}</b></a> <a href="/b"><i>Chat</i></a>'), ("md", "See [at {} ](/a) [Chat](/b)")],
+)
+def test_a_value_does_not_run_on_into_the_next_link(through, marks, ending, layout):
+    greedy = Anonymizer(tier="rules", taggers=[marks((r"Via Pini 7(?: +Chat)?", "ADDRESS", 1.0))])
+    assert through(greedy, ending, layout.format("Via Pini 7")) == layout.format("[ADDRESS]")

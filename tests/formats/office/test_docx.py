@@ -257,3 +257,12 @@ def test_a_picture_is_read_by_ocr(tmp_path, masked):
     seen = subprocess.run(["tesseract", "stdin", "stdout"], input=result, capture_output=True, check=True).stdout
     assert b"Signed" in seen
     assert not any(word.encode() in seen for word in WORDS)
+
+
+def test_a_value_does_not_run_on_into_the_next_link(document, masked, marks):
+    greedy = Anonymizer(tier="rules", taggers=[marks((r"Via Pini 7(?: +Chat)?", "ADDRESS", 1.0))])
+    links = [
+        f'<w:hyperlink w:anchor="to{at}">{run(text)}</w:hyperlink>' for at, text in enumerate(("Via Pini 7", "Chat"))
+    ]
+    result = masked(document(f"<w:p>{run(' ').join(links)}</w:p>").save(), greedy)
+    assert result.all(BODY, "//w:t/text()") == ["[ADDRESS]", " ", "Chat"]

@@ -55,6 +55,7 @@ class _Reader:
         self._preformatted = 0
         self._closed = ""  # the inline element that ended since the last text
         self._sibling = ""  # the same, once another has begun
+        self._target = ""  # of the latest link
 
     def read(self) -> None:
         text, done, position = self._source.text, 0, 0
@@ -92,7 +93,9 @@ class _Reader:
         # Elements side by side are often set apart by their style alone.
         if self._sibling and flow.last.isalnum() and (self._sibling == "a" or _NEW_WORD.match(text, start, end)):
             flow.gap(" " if text[start].strip() else "", start)
-        self._closed = self._sibling = ""
+        if self._closed != "a" or text[start:end].strip():
+            self._closed = ""
+        self._sibling = ""
         flow.decode(start, end, references.PREFORMATTED if self._preformatted else references.FLOWING)
 
     def _tag(self, tag: tags.Tag) -> int:
@@ -112,8 +115,12 @@ class _Reader:
             self._break_line(tag.match.start())
         elif tag.closing:
             self._closed = name
-        elif self._closed:
+        elif name == self._closed == "a" and tag.values.get("href", "") != self._target:
+            self._break_line(tag.match.start())  # no value runs on from one link's text into another's
+        elif self._closed and self._flow.last != " ":
             self._sibling = "a" if name == self._closed == "a" else "other"
+        if name == "a" and opens:
+            self._target = tag.values.get("href", "")
         if name == "pre":
             self._preformatted = max(0, self._preformatted + (-1 if tag.closing else 1))
         if name in _CONTROLS and not tag.closing:

@@ -31,6 +31,7 @@ _TOKEN = re.compile(
     | (?P<newline>(?:[ \t]{{0,8}}+|\\)(?:\r\n?|\n)[ \t>]*+)""",
     re.VERBOSE | re.DOTALL,
 )
+_NEXT_LINK = re.compile(r" *+\[")
 _TAG = re.compile(tags.TAG, re.VERBOSE)
 
 
@@ -149,6 +150,8 @@ class Inline:
             self._labels.rewrite(source.part(*token.span("reference")))
         elif token["close"]:
             read_target(document, source, token, within)
+            if (following := _NEXT_LINK.match(source.text, end, self._end)) and following.end() - 1 in self._hidden:
+                prose.gap("\n", end)  # no value runs on from one link's text into another's
 
     def _read_tag(self, start: int, end: int) -> None:
         found = _TAG.fullmatch(self._source.text, start, end)

@@ -26,7 +26,8 @@ def read_paragraph(reader: Reader, paragraph: Element, place: Place) -> None:
             (codes[-1] if name in CODE else runs).append(run)
     if cell and cell.column.kept:
         return
-    for reading in readings(runs):
+    has_links = paragraph.find("{*}hyperlink") is not None
+    for reading in readings(list(_with_links_apart(runs)) if has_links else runs):
         for field, grouped in groupby(reading, lambda run: reader.form_fields.get(run.element)):
             text = text_of(stretch := list(grouped))
             segment = Segment(text, place)
@@ -42,6 +43,19 @@ def read_paragraph(reader: Reader, paragraph: Element, place: Place) -> None:
             read_field(reader, text_of(reading), (*place, ("field", "")), partial(note_changes, reading))
         runs += code
     reader.texts.afterwards(partial(write_changes, runs))
+
+
+def _with_links_apart(runs: list[Run]) -> Iterator[Run]:
+    """A line break that is never written keeps a value from running on from one link's text into another's."""
+    previous = ""
+    for run in runs:
+        if run.text.strip():
+            link = ancestor(run.element, "w:hyperlink")
+            target = attribute(link, "id") + attribute(link, "anchor")
+            if previous and target and target != previous:
+                yield Run(run.element, "\n")
+            previous = target
+        yield run
 
 
 def _controls(runs: list[Run]) -> Iterator[tuple[str, list[Run]]]:
