@@ -22,6 +22,8 @@ from inkveil.detect.normalize import normalize
         (r"Ren\u00e9e\nRoth\t\"x\"\/y", 'Renée\nRoth\t"x"/y'),
         (r"ada\_roth\@example\.org", "ada_roth@example.org"),
         (r"Ada\\nRoth", "Ada\nRoth"),
+        (r"J\xc3\xb6rg \xe5\xb1\xb1 \\xC5\\x81ukasz Ren\xe9e", "Jörg 山 Łukasz Renée"),
+        (r"J\303\266rg", "Jörg"),
         (r"M:\n07700", "M:\n07700"),
         (r"a\ud83d\ude00b", "a😀b"),
         (r"a\ud83db", "a\ud83db"),

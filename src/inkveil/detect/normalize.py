@@ -19,9 +19,14 @@ _ESCAPES = re.compile(
     )""",
     re.VERBOSE,
 )
+# One character of UTF-8, as Python and the shell write its bytes in hexadecimal, and git and C in octal.
+_UTF8 = r"""(?: x[cdCD]H X | x[eE]H XX | x[fF][0-4] XXX | 3[0-3][0-7] O | 3[45][0-7] OO | 36[0-4] OOO )"""
+_UTF8 = _UTF8.replace("X", r"\\++x[89abAB]H").replace("O", r"\\++2[0-7][0-7]").replace("H", "[0-9a-fA-F]")
 _BACKSLASH_ESCAPE = re.compile(
-    r"""\\++(?:
-        u(?P<high>[dD][89abAB][0-9a-fA-F]{2})\\{1,4}u(?P<low>[dD][c-fC-F][0-9a-fA-F]{2})
+    r"\\++(?: (?P<bytes>"
+    + _UTF8
+    + r""")
+      | u(?P<high>[dD][89abAB][0-9a-fA-F]{2})\\{1,4}u(?P<low>[dD][c-fC-F][0-9a-fA-F]{2})
       | (?:u(?=[0-9a-fA-F]{4})|x(?=[0-9a-fA-F]{2}))(?P<code>(?<=u).{4}|..)
       | (?P<letter>[nrt"'/_@.])
     )?""",
@@ -138,7 +143,11 @@ def _decoded_backslashes(text: str, start: int, end: int) -> Iterator[_Edit]:
         text[start:end].lstrip("\\")[1:2].islower() and _DRIVE_OR_DOMAIN.search(text, max(0, start - 15), start)
     )
     for match in _BACKSLASH_ESCAPE.finditer(text, start, end):
-        if match["high"]:
+        if match["bytes"]:
+            codes = re.split(r"\\+", match["bytes"])
+            data = bytes(int(code[1:], 16) if code[0] == "x" else int(code, 8) for code in codes)
+            yield *match.span(), data.decode(errors="replace")
+        elif match["high"]:
             yield *match.span(), bytes.fromhex(match["high"] + match["low"]).decode("utf-16-be")
         elif match["code"]:
             yield *match.span(), chr(int(match["code"], 16))

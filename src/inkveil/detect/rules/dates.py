@@ -27,6 +27,9 @@ _LOOSE_DATE = re.compile(
 _PART_DATE = re.compile(
     rf"(?:{_MONTH}/{_YEAR}|{_DAY}\.{_MONTH}\.(?!\d)|(?P<year>{_YEAR})(?P<range>[-/](?:{_YEAR}|\d\d))?s?)(?!\w|[.,/-]\d)"
 )
+# As code and its logs write one: `datetime.date(1980, 5, 3)`.
+_CONSTRUCTORS = ("date(", "datetime(", "date.of(", "timestamp(")
+_CONSTRUCTED = re.compile(rf"{_YEAR}, ?{_MONTH}, ?{_DAY}(?=[,)])", re.ASCII)
 _NEXT_WORD = re.compile(r"\d{1,4}[a-z]{0,3}?[\s./-]{0,3}(?:(?:of|del?|di)\s)?([a-z]{3,})")
 _STAR = re.compile(r"[^*][ (,]\* ?")
 
@@ -53,6 +56,8 @@ def date_at(page: Page, digit: int) -> tuple[int, int] | None:
     if page.shape[digit : digit + 5] == "00000":
         return None
     if match := NUMERIC_DATE.match(plain, digit):
+        return match.span()
+    if plain.endswith(_CONSTRUCTORS, 0, digit) and (match := _CONSTRUCTED.match(plain, digit)):
         return match.span()
     if (following := _NEXT_WORD.match(plain, digit)) and following[1] in _months():
         match = _patterns()[0].match(plain, digit)
