@@ -133,6 +133,7 @@ def test_one_call_masks_a_frame():
     "frame",
     [
         pd.DataFrame(),
+        pd.DataFrame([[1, 2]], columns=pd.Index([pd.NA, "a"], dtype="string")),
         pd.DataFrame([[1, "ok"], [2, None]], columns=["a", "a"]),
         pd.DataFrame(
             [[1, 2.5]], pd.MultiIndex.from_tuples([("x", 1)]), pd.MultiIndex.from_tuples([("a", 1), ("a", 2)])
@@ -151,3 +152,38 @@ def test_binary_keys_and_the_order_of_categories_stay(tmp_path):
     result = pq.read_table(tmp_path / "b.parquet")
     assert result.to_pydict() == {"uuid": keys.to_pylist(), "level": ["high", "low", None], "surname": ["[PERSON]"] * 3}
     assert result["level"].chunk(0).dictionary.to_pylist() == ["low", "high"]
+
+
+HOURS = pd.DataFrame({"surname": ["Marsh", "O'Dell"], "customer_id": [4481, 4482], "week": [1, 2], "hours": [1.5, 2.0]})
+
+
+@pytest.fixture(params=["frame", "parquet"])
+def masked_pivot(request, tmp_path):
+    def run(frame, **options):
+        if request.param == "frame":
+            return mask_dataframe(RULES, frame, **options)
+        return through(tmp_path, pa.Table.from_pandas(frame), **options).to_pandas()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("axis", "values", "expected"),
+    [
+        ("surname", "hours", ["[PERSON]", "[PERSON] (2)"]),
+        ("customer_id", "hours", ["[PERSONAL_ID]", "[PERSONAL_ID] (2)"]),
+        ("surname", ["hours"], [("hours", "[PERSON]"), ("hours", "[PERSON] (2)")]),
+    ],
+)
+def test_the_name_of_a_column_axis_is_the_heading_of_the_names_on_it(masked_pivot, axis, values, expected):
+    pivot = HOURS.pivot(index="week", columns=axis, values=values)
+    masked = masked_pivot(pivot)
+    assert (list(masked.columns), masked.columns.names) == (expected, pivot.columns.names)
+    pd.testing.assert_frame_equal(masked.set_axis(pivot.columns, axis=1), pivot)
+
+
+def test_options_go_by_the_name_of_a_column_axis(masked_pivot):
+    pivot = HOURS.pivot(index="week", columns="surname", values="hours")
+    assert list(masked_pivot(pivot, keep_columns=["surname"])) == ["Marsh", "O'Dell"]
+    assert list(masked_pivot(pivot.rename_axis(columns="who"), columns={"who": "PERSON"}))[:1] == ["[PERSON]"]
+    assert masked_pivot(pivot.rename_axis(columns="a@example.org")).columns.name == "[EMAIL]"

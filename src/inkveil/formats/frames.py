@@ -9,6 +9,7 @@ import pandas as pd
 from inkveil.anonymizer import Anonymizer
 from inkveil.errors import InputError
 from inkveil.formats import limits
+from inkveil.formats.axes import name_segment
 from inkveil.formats.cells import MISFIT, is_key, like, text_of
 from inkveil.formats.editor import Editor
 from inkveil.formats.keys import cue_of
@@ -45,19 +46,37 @@ def _rewritten(frame: pd.DataFrame, editor: Editor) -> pd.DataFrame:
         ]
         for at, value in enumerate(_Cells(editor).changed(cells)):
             new[at % len(series)].append(value)
-    [headings, attributes] = _Cells(editor).changed(
-        [({(name,): None for name in names}, (("names", ""),), ""), (frame.attrs, (("attrs", ""),), "")]
-    )
-    renamed = {name: changed for name, (changed,) in zip(dict.fromkeys(names), headings, strict=True)}
+    [attributes] = _Cells(editor).changed([(frame.attrs, (("attrs", ""),), "")])
     columns = [_typed(*each) for each in zip(series, old, new, strict=True)]
     masked = pd.DataFrame(dict(enumerate(columns[len(levels) :])), index=pd.RangeIndex(len(frame)))
-    same_names = all(renamed[name] == name for name in frame.columns)
-    masked.columns = frame.columns if same_names else pd.Index([renamed[name] for name in frame.columns])
+    axes = _renamed([*frame.index.names, *frame.columns.names], None, editor)
+    masked.columns = _column_names(frame.columns, editor).set_names([axes[name] for name in frame.columns.names])
     index = pd.MultiIndex.from_arrays(columns[: len(levels)]) if len(levels) > 1 else pd.Index(columns[0])
     index = frame.index if all(a is b for a, b in zip(levels, columns, strict=False)) else index
-    masked.index = index.set_names([renamed[name] for name in frame.index.names])
+    masked.index = index.set_names([axes[name] for name in frame.index.names])
     masked.attrs = attributes
     return masked
+
+
+def _column_names(names: "pd.Index[Any]", editor: Editor) -> "pd.Index[Any]":
+    old = [names.get_level_values(level).tolist() for level in range(names.nlevels)]
+    new = [list(map(_renamed(own, axis, editor).__getitem__, own)) for own, axis in zip(old, names.names, strict=True)]
+    if new != old:
+        return pd.MultiIndex.from_arrays(new) if len(new) > 1 else pd.Index(new[0], tupleize_cols=False)
+    # Names that no column has any longer were not read.
+    if isinstance(names, pd.MultiIndex):
+        return names.remove_unused_levels()
+    return names.remove_unused_categories() if isinstance(names, pd.CategoricalIndex) else names
+
+
+def _renamed(names: list[Any], axis: object, editor: Editor) -> dict[Any, Any]:
+    """What each name becomes. A tuple is read part by part."""
+    parts = list(dict.fromkeys(part for name in names for part in (name if isinstance(name, tuple) else [name])))
+    segments = [name_segment(None if part is pd.NA else part, axis, (("names", ""),), editor.options) for part in parts]
+    taken: dict[str, int] = {}
+    changed = zip(parts, segments, editor.edit(segments), strict=True)
+    new = {part: distinct(applied(segment.text, own), taken) if own else part for part, segment, own in changed}
+    return {name: tuple(map(new.__getitem__, name)) if isinstance(name, tuple) else new[name] for name in names}
 
 
 def _heading(name: object) -> str:

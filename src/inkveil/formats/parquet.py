@@ -1,5 +1,6 @@
 """Parquet, a batch of rows at a time. A column becomes text only if one of its stand-ins does not fit its type."""
 
+import ast
 import json
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -14,6 +15,7 @@ import pyarrow.parquet as pq
 from inkveil.errors import BlockedError, InputError
 from inkveil.formats import limits
 from inkveil.formats.arrow import Leaf, leaves, mapped_leaves
+from inkveil.formats.axes import name_segment
 from inkveil.formats.cells import MISFIT, is_key, like, text_of
 from inkveil.formats.editor import Editor
 from inkveil.formats.keys import cue_of
@@ -21,6 +23,7 @@ from inkveil.formats.segments import Change, Segment, applied
 from inkveil.replace.json_text import distinct
 
 _BATCH_BYTES, _MOST_BATCH_ROWS = 2**19, 8_192
+_LONGEST_TUPLE = 2_000
 
 
 def rewrite(source: BinaryIO, target: BinaryIO, editor: Editor) -> None:
@@ -51,6 +54,28 @@ def _spooled(batch: Any, spool: BinaryIO) -> int:
     return spool.write(sink.getvalue())
 
 
+def _column_axes(schema: Any) -> tuple[list[str], set[str]]:
+    """The name that pandas has for each level of its column names, and the fields that are no part of its index."""
+    try:
+        about = schema.pandas_metadata
+        axes = [str(axis["name"] or "") for axis in about["column_indexes"]]
+        index = {name for name in about["index_columns"] if isinstance(name, str)}
+    except (ValueError, KeyError, TypeError):
+        return [], set()
+    return axes, set(schema.names) - index if axes else set()
+
+
+def _levels(name: str, count: int) -> list[tuple[int, str]]:
+    """pandas writes a name of several levels as Python prints a tuple."""
+    if count == 1:
+        return [(0, name)]
+    try:
+        parts = ast.literal_eval(name) if len(name) <= _LONGEST_TUPLE else None
+    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+        parts = None
+    return list(enumerate(map(str, parts))) if isinstance(parts, tuple) and len(parts) == count else [(-1, name)]
+
+
 @dataclass(slots=True)
 class _Column:
     """One leaf's values in a batch, and for each segment the index of its value."""
@@ -65,6 +90,7 @@ class _Job:
     def __init__(self, file: Any, editor: Editor) -> None:
         self._file, self._editor, self._options = file, editor, editor.options
         self._as_text: set[tuple[str, ...]] = set()
+        self._text_axes: set[int] = set()  # the levels of pandas' column names that now hold stand-ins
         self._names = self._changed_names(file.schema_arrow)
         self._metadata = self._changed_metadata(file.schema_arrow.metadata or {})
 
@@ -140,10 +166,25 @@ class _Job:
 
     def _changed_names(self, schema: Any) -> dict[str, str]:
         names = dict.fromkeys(name for leaf in leaves(pa.RecordBatch.from_pylist([], schema)) for name in leaf.path)
-        segments = [Segment(name, (("column name", at),), structural=True) for at, name in enumerate(names, 1)]
+        axes, on_axes = _column_axes(schema)
+        # Each name as its parts, each with its level among the axes, or -1.
+        split = {name: _levels(name, len(axes)) if name in on_axes else [(-1, name)] for name in names}
+        split |= {axis: [(-1, axis)] for axis in axes if axis and axis not in split}
+        parts = list(dict.fromkeys(part for own in split.values() for part in own))
+        segments = [
+            name_segment(text, axes[level] if level >= 0 else None, (("column name", at),), self._options)
+            for at, (level, text) in enumerate(parts, 1)
+        ]
         taken: dict[str, int] = {}
-        changed = zip(names, self._editor.edit(segments), strict=True)
-        return {name: distinct(applied(name, changes), taken) for name, changes in changed if changes}
+        changed = zip(parts, self._editor.edit(segments), strict=True)
+        new = {part: distinct(applied(part[1], changes), taken) for part, changes in changed if changes}
+        self._text_axes = {level for level, _ in new}
+        renamed = {name: tuple(new.get(part, part[1]) for part in own) for name, own in split.items()}
+        return {
+            name: str(texts) if len(texts) > 1 else texts[0]
+            for name, texts in renamed.items()
+            if any(part in new for part in split[name])
+        }
 
     def _changed_metadata(self, metadata: dict[bytes, bytes]) -> dict[bytes, bytes]:
         changed = {}
@@ -193,6 +234,12 @@ class _Job:
                 if (column["field_name"],) in self._as_text:
                     column.update(pandas_type="unicode", numpy_type="object", metadata=None)
                 column.update({key: self._names.get(column[key], column[key]) for key in ("name", "field_name")})
+            for level, axis in enumerate(about.get("column_indexes", ())):
+                if level in self._text_axes:
+                    axis.update(pandas_type="unicode", numpy_type="object", metadata=None)
+                axis.update(
+                    {key: self._names.get(axis[key], axis[key]) for key in ("name", "field_name") if key in axis}
+                )
         except (ValueError, KeyError, TypeError, AttributeError):
             raise InputError("has pandas metadata that cannot be read") from None
         return json.dumps(about).encode()
