@@ -103,3 +103,13 @@ def test_a_link_loses_the_street_that_its_text_loses(through, marks):
     page = '<a href="https://example.org/?to={},+Italy">{}</a>'
     masked = through(anonymizer, "html", page.format("Via+dei+Pini+7", "Via dei Pini 7, 59100 Prato"))
     assert masked == page.format("%5BADDRESS%5D", "[ADDRESS]")
+
+
+def test_a_link_loses_the_account_that_spells_a_name(through, marks):
+    anonymizer = Anonymizer(tier="rules", taggers=[marks(("Édith Fauchard", "PERSON", 1.0))])
+    page = (
+        '<p>{}</p><a href="https://github.com/{}/notes">Mine</a> <a href="https://github.com/efauchards/notes">Not</a>'
+    )
+    assert through(anonymizer, "html", page.format("Édith Fauchard", "efauchard")) == page.format(
+        "[PERSON]", "%5BPERSON%5D"
+    )

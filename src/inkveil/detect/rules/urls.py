@@ -21,9 +21,28 @@ _START = re.compile(r"[aA0](?:[aA0+-]|\.(?!\.))*+")  # read backwards
 _REST = re.compile(r"[^\s<>\"`|\\^{}]*+")
 _PROFILE_WORDS = frozenset(
     {"linkedin", "xing", "twitter", "instagram", "facebook", "reddit", "home", "users", "me", "x", "u"}
+    | {"github", "gitlab", "bitbucket", "codeberg", "gist", "kaggle", "behance", "dribbble", "pinterest", "soundcloud"}
+    | {
+        "calendly",
+        "twitch",
+        "linktr",
+        "keybase",
+        "researchgate",
+        "bsky",
+        "stackoverflow",
+        "snapchat",
+        "venmo",
+        "tiktok",
+    }
+    | {"medium", "youtube", "threads"}
 )
 _PROFILE = re.compile(
     r"(?:linkedin\.com/in/|xing\.com/profile/|(?:twitter|x|instagram|facebook)\.com/|reddit\.com/u(?:ser)?/|(?<=\bt\.)me/"
+    # On these, a longer path is as a rule a project's, and an import or a build would break without its owner.
+    r"|(?:(?<![\w-]\.)|(?<=www\.))(?:github\.com|gitlab\.com|bitbucket\.org|codeberg\.org|kaggle\.com)/(?=[\w.-]++(?!/[\w.{$<*]))"
+    r"|(?:gist\.github|dribbble|pinterest|soundcloud|calendly)\.com/|behance\.net/|twitch\.tv/|linktr\.ee/|keybase\.io/"
+    r"|(?<=paypal\.)me/|(?:researchgate\.net|bsky\.app)/profile/|stackoverflow\.com/users/\d++/|snapchat\.com/add/"
+    r"|venmo\.com/u/|(?:(?:tiktok|medium|youtube|threads)\.com|threads\.net)/@"
     r"|(?<![\w./])u/(?=[a-z-]{3,}+[\d_])"
     r"|(?<![\w.]/)(?<=/)(?:home|users)/|(?<=:\\)users\\{1,2}|(?<=:\\\\)users\\{1,2})([\w][\w.-]{1,63}+)(?<!\.)"
 )
@@ -55,6 +74,8 @@ _NOBODY = frozenset(
         "share",
         "home",
         "login",
+        *("about", "explore", "features", "help", "join", "marketplace", "pricing", "search", "settings", "signup"),
+        *("contact", "dashboard", "datasets", "new", "notifications", "pin", "security", "topics", "trending"),
     ]
 )
 # ODBC puts real passwords in braces, so those with signs that no template has are not blanks.

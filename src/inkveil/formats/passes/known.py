@@ -28,8 +28,9 @@ _STREET = re.compile(r"[^,\n]*?\d[^,\n]*+(?=[,\n])")
 _CALLING_CODE = r"(?:[17]|2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]|[2-9]\d\d)"
 _PREFIX = re.compile(rf"\A[( ]*+(?:(?:\+|00) ?(?>{_CALLING_CODE}))?[\W0]*+")
 _DIALLED = re.compile(rf"[/=:+](?P<all>(?:00)?(?>{_CALLING_CODE})?0?(?P<own>[1-9]\d{{8,11}}))(?![^\W_]|\.\d)")
+_OWNER = re.compile(r"\.[a-z]{2,6}/[@~]?(?P<all>(?P<own>[A-Za-z][._-]?[A-Za-z]{7,40}+))(?![^\W_])")
 _BASE = 0x9E3779B97F4A7C15
-_LABEL_BITS = np.uint64(0xFF)
+_LABEL_BITS, _INDEX_BITS = np.uint64(0xFF), np.uint64(0x7F)
 _IN_LINKS = 0x80  # added to a label: a shortened form, which counts only in a link
 _WINDOW, _OVERLAP = 2**19, 2**10
 _LABELS: Final = ("PERSON", "ADDRESS", *sorted(IDENTIFIER_LABELS))
@@ -111,7 +112,7 @@ class KnownValues:
             for start, end, key in self._matches(joined[offset : offset + _WINDOW], starts - offset):
                 start, end = start + offset, end + offset
                 index = int(starts.searchsorted(start, "right")) - 1
-                label, shift = _LABELS[key & (_IN_LINKS - 1)], int(starts[index])
+                label, shift = _LABELS[key & int(_INDEX_BITS)], int(starts[index])
                 cut = start == offset > 0 or end == offset + _WINDOW < len(joined)  # the next window has it whole
                 if not cut and _is_plausible(joined[start:end], label):
                     reason = "the same value was found elsewhere in the file"
@@ -130,19 +131,19 @@ class KnownValues:
             first, last = first[fits], last[fits]
             hashes = letters.hashes(first, last)
             keys = self._hashes.successors(hashes)
-            hit = (keys & ~np.uint64(_IN_LINKS - 1)) == hashes
+            hit = (keys & ~_INDEX_BITS) == hashes
             ends = offsets[last[hit] - 1] + 1
             yield from zip(offsets[first[hit]].tolist(), ends.tolist(), keys[hit].tolist(), strict=True)
         if self._has_short_forms:
             yield from self._matches_in_links(text, letters)
 
     def _matches_in_links(self, text: str, letters: "_Letters") -> Iterator[tuple[int, int, int]]:
-        if not (found := list(_DIALLED.finditer(text))):
+        if not (found := [*_DIALLED.finditer(text), *_OWNER.finditer(text)]):
             return
         edges = letters.offsets.searchsorted([match.span("own") for match in found])
-        hashes = letters.hashes(edges[:, 0], edges[:, 1])
+        hashes = letters.hashes(edges[:, 0], edges[:, 1]) | np.uint64(_IN_LINKS)
         keys = self._hashes.successors(hashes)
-        for at in np.flatnonzero((keys & ~_LABEL_BITS) == hashes).tolist():
+        for at in np.flatnonzero((keys & ~_INDEX_BITS) == hashes).tolist():
             yield *found[at].span("all"), int(keys[at])
 
 
@@ -167,7 +168,10 @@ def _street(address: str) -> str:
 
 
 def _short_form(value: str, label: str) -> str:
-    """A phone number with no prefix for its country or its trunk, since a link may give it another."""
+    """A phone number with no prefix, since a link may give it another, or a name as the account `aokafor` has it."""
+    if label == "PERSON":
+        surname, comma, first = value.partition(", ")
+        return first[:1] + surname if comma else value[0] + value.rpartition(" ")[2]
     return _PREFIX.sub("", value) if label == "PHONE" else ""
 
 
