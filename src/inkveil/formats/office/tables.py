@@ -25,7 +25,7 @@ _Row = dict[int, list[_Line]]  # the cells that are not empty, by column
 
 def read_table(reader: Reader, table: Element, place: Place) -> None:
     rows = [dict(_cells(row)) for row in _own(table, "w:tr")]
-    lines = [{index: own for index, cell in row.items() if (own := _lines(cell))} for row in rows]
+    lines = [{index: held for index, cell in row.items() if (held := _lines(cell))} for row in rows]
     headings = Headings(reader.editor.options)
     texts = [_row_texts(headings, row, below) for row, below in pairwise([*lines, {}])]
     combs = _combs(headings, rows, texts, _text_before(table))
