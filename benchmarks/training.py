@@ -1,4 +1,4 @@
-"""The two trials of docs/training.md. Each trains on one thread, and then measures on the development sets.
+"""The trials of docs/training.md. Each trains on one thread, and then measures on the development sets.
 
 DATA holds train/ and dev/, with NAME.jsonl.gz for each set. A model that WORK holds already is not trained again.
 """
@@ -69,6 +69,27 @@ def misses(document: Document, found: list) -> int:
     )
 
 
+def own_label(arguments: argparse.Namespace) -> dict[str, list[str | Path]]:
+    """Only the names of courts are marked, so all else must come from what the model knew."""
+    model = arguments.work / "own-label"
+    documents = court_documents(arguments.data / "train" / "ler.de.jsonl.gz", {"GRT": "COURT"})
+    if not model.exists():
+        train(split(documents[: arguments.documents]), model, job.Settings(threads=1))
+    anonymizer, held_out = (
+        Anonymizer(taggers=[model], threads=1),
+        documents[arguments.documents :][: arguments.held_out],
+    )
+    found = [[span for span in anonymizer.detect(one.text) if span.label == "COURT"] for one in held_out]
+    missed = sum(map(misses, held_out, found))
+    stray = sum(
+        not any(gold.start < span.end and span.start < gold.end for gold in one.spans)
+        for one, spans in zip(held_out, found, strict=True)
+        for span in spans
+    )
+    print(f"{missed} of {sum(len(one.spans) for one in held_out)} missed; {stray} of {sum(map(len, found))} hits stray")
+    return {"`balanced`": ["balanced"], "with COURT": [model]}
+
+
 def mbert(arguments: argparse.Namespace) -> dict[str, list[str | Path]]:
     model = arguments.work / "mbert"
     if not model.exists():
@@ -90,17 +111,18 @@ def sample(path: Path, characters: int | None) -> list[Document]:
 
 
 def main() -> None:
+    trials = {"adapt": adapt, "own-label": own_label, "mbert": mbert}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("trial", choices=("adapt", "mbert"))
+    parser.add_argument("trial", choices=list(trials))
     for name in ("data", "scope", "work"):
         parser.add_argument(name, type=Path, metavar=name.upper())
-    parser.add_argument("--documents", type=int, default=200, help="adapt: how many to train on")
-    parser.add_argument("--held-out", type=int, help="adapt: how many to count misses on; default: all others")
+    parser.add_argument("--documents", type=int, default=200, help="how many court documents to train on")
+    parser.add_argument("--held-out", type=int, help="how many to count misses on; default: all others")
     parser.add_argument("--minutes", type=float, default=29, help="mbert: minutes of CPU to train for")
     parser.add_argument("--characters", type=int, help="sample this much of each development set; default: all")
     arguments = parser.parse_args()
 
-    systems = (adapt if arguments.trial == "adapt" else mbert)(arguments)
+    systems = trials[arguments.trial](arguments)
     print(f"| Set | Documents | {' | '.join(systems)} |\n|---|{'--:|' * (len(systems) + 1)}")
     for path in sorted((arguments.data / "dev").glob("*.jsonl.gz")):
         name, documents = path.name.removesuffix(".jsonl.gz"), sample(path, arguments.characters)

@@ -88,3 +88,8 @@ def test_monsieur_is_no_initial(shipped):
 )
 def test_a_cue_for_an_unwanted_label_does_not_shield_a_wanted_value(text, label):
     assert [span.label for span in Anonymizer(Policy(labels=[label]), "rules").detect(text)] == [label]
+
+
+def test_a_name_ends_where_the_next_label_begins():
+    masked = Anonymizer(tier="rules").anonymize("Surname: Tamm First name: Ilse Date of birth: 3 May 1984").text
+    assert masked == "Surname: [PERSON] First name: [PERSON] Date of birth: [BIRTH_DATE]"

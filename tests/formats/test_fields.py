@@ -30,7 +30,7 @@ def masked(source, anonymizer=RULES):
         ("email", ["Adresse de courriel", "E-mail address"]),
         ("holder", ["Schueler", "last_updated_by", "wer"]),
         ("time", ["Fecha de matrícula"]),
-        ("", ["area_m2", "data_age_s", "birth weight", "sort_by"]),
+        ("", ["area_m2", "data_age_s", "birth weight", "sort_by", "Via Roma"]),
     ],
 )
 def test_headings_as_systems_write_them(kind, headings):

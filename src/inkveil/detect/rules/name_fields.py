@@ -11,6 +11,7 @@ NAME_KINDS = frozenset({"name", "name_part", "holder", "username_hint"})
 _PERSONAL_KINDS = ("name_part", "birth", "age", "phone", "email", "national_id", "passport", "iban", "personal_id")
 _WORD = re.compile(r"(?:[^\W\d_]|[\u0300-\u036f]){1,40}+(?:['’-][^\W\d_]{1,40}+){0,4}+(?:(?<!\w{5})\.)?")
 _NEXT_KEY = re.compile(r"\** ?[:=]")
+_LONG_KEY = re.compile(r"([\w '’]{3,30}):")
 _MOST_WORDS = 8
 
 
@@ -44,7 +45,7 @@ def _leading_words(text: str, position: int, limit: int) -> list[re.Match[str]]:
     """The words from `position` up to any punctuation or the next key. "ROTH, Ada" is read as one name."""
     words: list[re.Match[str]] = []
     while len(words) < _MOST_WORDS and (word := _WORD.match(text, position, limit)):
-        if _NEXT_KEY.match(text, word.end()):
+        if _NEXT_KEY.match(text, word.end()) or (words and _begins_a_key(text, word.start())):
             break
         words.append(word)
         gap = ", " if len(words) == 1 and word[0].isupper() and text.startswith(",", word.end()) else " "
@@ -52,6 +53,12 @@ def _leading_words(text: str, position: int, limit: int) -> list[re.Match[str]]:
             break
         position = word.end() + len(gap)
     return words
+
+
+def _begins_a_key(text: str, start: int) -> bool:
+    """As "First" does in "Surname: Roth First name: Ada"."""
+    key = _LONG_KEY.match(text, start)
+    return key is not None and fold(key[1]) in folded("cues", *_PERSONAL_KINDS)
 
 
 def _capitalised(words: list[re.Match[str]]) -> list[re.Match[str]]:

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from inkveil.detect.rules.page import fold
+from inkveil.formats.fitting import label_by_heading
 from inkveil.formats.grid import Column, Headings, Row
-from inkveil.formats.headings import label_by_heading
 from inkveil.formats.office.captions import as_label
 
 # Over one character for each cell of a row: a space if it is empty, and a line break if it holds more.

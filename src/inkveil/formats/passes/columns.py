@@ -6,7 +6,7 @@ from collections.abc import Collection, Hashable, Sequence
 
 from inkveil.detect.custom import CustomRules
 from inkveil.detect.merge import union
-from inkveil.formats.headings import label_by_heading
+from inkveil.formats.fitting import label_by_heading
 from inkveil.formats.people import holds_common_name, is_name_and_word
 from inkveil.formats.segments import Segment
 from inkveil.span import Span

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterator, Sequence
 
 from inkveil.detect.rules.phones import is_assigned
-from inkveil.formats.headings import label_by_heading
+from inkveil.formats.fitting import label_by_heading
 from inkveil.formats.segments import Segment
 from inkveil.formats.topics import topics_of
 from inkveil.span import Span

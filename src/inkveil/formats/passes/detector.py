@@ -9,14 +9,8 @@ from inkveil.detect.assemble.mentions import Mentions
 from inkveil.detect.custom import CustomRules
 from inkveil.detect.gate import gate
 from inkveil.detect.merge import union
-from inkveil.formats.headings import (
-    is_account_name,
-    is_collective,
-    is_filler,
-    is_personal,
-    is_plain_heading,
-    label_by_heading,
-)
+from inkveil.formats.fitting import is_account_name, is_collective, is_filler, label_by_heading
+from inkveil.formats.headings import is_personal, is_plain_heading
 from inkveil.formats.passes.columns import follow_columns
 from inkveil.formats.passes.contacts import bare_phones, rest_of_addresses
 from inkveil.formats.passes.credibility import credible
