@@ -18,6 +18,8 @@ from inkveil.formats.options import FileOptions
         ("Surname|Role/Quist|Customer//Ferro|Patient/Tessari|Cook", "Surname|Role"),
         ("Surname|Channel|Value/Quist|Phone|none/Ferro|Email|none", "Surname|Channel|Value"),
         ("Surname|Role|Channel/Quist|Customer|Phone/Ferro|Cook|Post", "Surname|Role|Channel"),
+        ("Nachname|Beruf/Richter|Lehrer/Quist|Koch", "Nachname|Beruf"),
+        ("Surname|City|Status/Street|Cape Town|Visitor/Quist|Ely|Member", "Surname|City|Status"),
         ("Surname|Phone/Quist|1//Product|Price/Nail|2", "Product|Price"),
         ("Product|Price/Nail|2//Vorname|Raum/Ilka|B", "Vorname|Raum"),
         ("Surname|Quist/First name|Ilka", "|First name"),

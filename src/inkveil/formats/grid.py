@@ -23,6 +23,8 @@ _PERIOD = re.compile(r"\b(?:\d\d?[./-]){0,2}(?:19|20)\d\d(?:[./-]\d\d?){0,2}\b")
 _VALUE = re.compile(r"[^@]*+@.*|(?:\D*+\d){5}.*|[\d.,]+", re.DOTALL)
 # "Customer", "Phone" and "Elm Street" can be values too, but these cannot.
 _ONLY_HEADINGS = ("name", "name_part", "birth", "age", "iban", "national_id", "tax_id", "username", "password")
+_OF_NAMES = ("name", "name_part", "street", "with_street")
+_ALSO_NAMES = ("holder", "street", "with_street", *OF_THINGS)
 
 
 class Column(NamedTuple):
@@ -183,6 +185,9 @@ class Headings:
                 column.label or column.kept or (is_personal(column.kind) and not (is_plain and column.kind == "holder"))
             )
         ]
+        if not is_plain and self._since_gap > 1:  # Judge and Richter are surnames, and Cape Town is a town
+            named = (index for index in personal if self._columns[index].kind in _OF_NAMES)
+            own = own | {index: NO_COLUMN for index in named if own[index].kind in _ALSO_NAMES}
         return bool(personal) and len(own) <= len(self._columns) and not any(own[index].telling for index in personal)
 
 
