@@ -26,6 +26,8 @@ from inkveil.formats.options import FileOptions
         ("Xhevat|Quist|Customer/Ilka|Ferro|Lead/Ben|Rey|Customer", "||"),
         ("Maria|Quist|Manager/Ilka|Ferro|Cook", "||"),
         ("17|Quist|q@example.org|Phone/18|Ferro|f@example.org|Post", "|||"),
+        ("Speaker|Text/Agent|Hello/Caller|Good day", "Speaker|Text"),
+        ("Speaker|Text|Start/Agent|Hello|1/Caller|Good day|2", "Speaker|Text|Start"),
         ("Customer|2023|Lot/Quist|1|2", "Customer||Lot"),
         ("Title|Project Plan/Surname|Long/Age|3/Surname|Quist", "|Surname"),
         ("Surname|Quist", "|Surname"),

@@ -5,10 +5,11 @@ from collections.abc import Hashable, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from inkveil.formats.headings import OF_THINGS, is_personal, kind_of
+from inkveil.formats.headings import OF_THINGS, is_personal, is_vague, kind_of
 from inkveil.formats.options import FileOptions
-from inkveil.formats.people import is_first_name
+from inkveil.formats.people import is_common_name, is_first_name, is_name_and_word
 from inkveil.formats.segments import Place, Segment
+from inkveil.formats.topics import is_topic_word
 
 Row = Mapping[int, str]  # the cells that are not empty, by column
 # No bracket at the start, so that a stand-in such as [PHONE] is not taken for a heading.
@@ -134,6 +135,10 @@ class Headings:
             is_heading = own[beside].is_sure if label.cue.endswith(":") else own[beside].telling
             if is_heading or own[beside].cue.endswith(":"):
                 continue
+            # "Speaker" and "Text" head a transcript, where "Agent" is no label.
+            top = self._columns if previous else own
+            if label.kind == top.get(index, NO_COLUMN).kind == "holder" and is_vague(top.get(beside, NO_COLUMN).cue):
+                continue
             stacked = any(self.column(near.get(index, "")).telling for near in (previous, following))
             in_table = self._columns.get(beside, NO_COLUMN).is_sure
             alone = len(own) == 2 and ((self._lone_fields and not following) or not own[beside].cue)
@@ -163,6 +168,8 @@ class Headings:
             return False
         if self._alike > 1:
             return True
+        if all(column.telling or _is_heading_word(column.cue) for column in own.values()):
+            return False
         others = [other for other in near if other != row]
         values = {
             index
@@ -189,6 +196,10 @@ class Headings:
             named = (index for index in personal if self._columns[index].kind in _OF_NAMES)
             own = own | {index: NO_COLUMN for index in named if own[index].kind in _ALSO_NAMES}
         return bool(personal) and len(own) <= len(self._columns) and not any(own[index].telling for index in personal)
+
+
+def _is_heading_word(text: str) -> bool:
+    return (is_vague(text) or is_topic_word(text)) and not (is_common_name(text) or is_name_and_word(text))
 
 
 def _is_value(text: str, column: Column) -> bool:

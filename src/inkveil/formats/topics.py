@@ -1,4 +1,4 @@
-"""What a heading that announces nothing personal is about. It serves to doubt a tagger, never to find a header."""
+"""What a heading that announces nothing personal is about. It serves to doubt a tagger, and alone makes no header."""
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
