@@ -1,5 +1,6 @@
 """What the fields of a record say about one another: whether they describe a person or a thing."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
 
@@ -11,15 +12,17 @@ from inkveil.span import Span
 
 _OF_PEOPLE = ABOUT_A_PERSON | {"holder", "street", "account", "card", "plate", "tax_id", "username_hint"}
 _SURE = 0.9
+_ARTICLE_NUMBER = re.compile(r"(?=\S*\d)\S+|[^a-z]+")
 
 
 def kinds_among(segments: Sequence[Segment], records: Sequence[Hashable]) -> tuple[list[str], dict[Hashable, set[str]]]:
     """Each segment's kind, and those in each record.
 
-    A bare "name" is a "ware" beside an article's number, and more weakly of "goods" beside a price.
+    A bare "name" is a "ware" beside an article's number, and more weakly of "goods" beside a price or a product.
     """
-    own = {cue: kind_of(cue) or ("goods" if names_a_ware(cue) else "") for cue in {each.cue for each in segments}}
-    shown = {cue: "goods" for cue, kind in own.items() if kind != "ware" and _is_of_goods(cue, kind)}
+    samples = {each.cue: each.text for each in segments}
+    own = {cue: kind_of(cue) or ("goods" if names_a_ware(cue) else "") for cue in samples}
+    shown = {cue: "goods" for cue, kind in own.items() if _is_of_goods(cue, kind, samples[cue])}
     kinds = [own[segment.cue] for segment in segments]
     neighbours: defaultdict[Hashable, set[str]] = defaultdict(set)
     for segment, record, kind in zip(segments, records, kinds, strict=True):
@@ -41,7 +44,9 @@ def shows_people(kinds: Sequence[str], found: Mapping[tuple[str, str], Sequence[
     )
 
 
-def _is_of_goods(cue: str, kind: str) -> bool:
+def _is_of_goods(cue: str, kind: str, sample: str) -> bool:
+    if kind == "ware":  # where the product has its name already, the other name may be its buyer's
+        return OF_GOODS not in topics_of(cue) and not _ARTICLE_NUMBER.fullmatch(sample)
     return not is_personal(kind) and OF_GOODS in topics_of(cue)
 
 

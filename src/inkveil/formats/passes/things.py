@@ -72,8 +72,13 @@ def _is_full_name(value: str, span: Span, *, under_name: bool) -> bool:
         return False
     words = WORD.findall(value)
     if under_name:
-        return any(map(is_common_name, words)) or (span.score >= _SURE and all(map(str.istitle, words)))
+        return any(map(is_common_name, words)) or (span.score >= _SURE and _is_capitalised(value))
     return all(map(is_common_name, words))
+
+
+def _is_capitalised(name: str) -> bool:
+    """As "Hye-jin McLeod" and "Ilka van Doorn" are."""
+    return name[0].isupper() and name.rpartition(" ")[2][:1].isupper()
 
 
 def _is_thing(segment: Segment, kind: str, span: Span, around: Surroundings) -> bool:
