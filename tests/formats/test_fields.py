@@ -91,6 +91,7 @@ def test_a_postcode_and_town_follow_a_street_under_any_heading(marks, rest, coun
         ("SKU,Name", "2,«Hye-jin McSeok»", "PERSON", 0.95, False),
         ("SKU,Name", "2,«Okonjo»", "PERSON", 0.95, True),
         ("Product,Name", "Lamp,«Okonjo»", "PERSON", 0.95, False),
+        ("Count,Item", "1,«Nkechi Okonjo»", "PERSON", 0.95, False),
         ("Count,Sky", "1,«Niebla»", "PERSON", 0.4, True),
         ("Surname,Sky", "Tamm,«Niebla»", "PERSON", 0.4, False),
     ],

@@ -23,6 +23,8 @@ _DAY = re.compile(r"\d{1,4}[-./]\d\d?(?:[-./]\d{1,4})?(?:[T ]00:00\S*)?|(?:19|20
 _LAST_CENTURY = re.compile(r"(?<!\d)19\d\d")
 _CODE = re.compile(r"(?:[A-Z]{1,4} )?(?=\S*\d)[^\s@]{2,40}")
 _CONSTANT = re.compile(r"[A-Z]{2,}(?:_[A-Z]{2,})+")
+# Programs call the entries of any list so.
+_ANY_ENTRY = re.compile(r"item\b")
 _LIKELY, _SURE = 0.6, 0.9
 _MOST_WORDS = 5
 
@@ -47,7 +49,8 @@ def names_a_thing(segment: Segment, kind: str, span: Span) -> bool:
     if span.start > len(text) - len(text.lstrip()) or not _is_short(text) or text.startswith(("'s", "’s"), span.end):
         return False
     if kind == "ware":
-        return not _is_full_name(value, span, under_name=kind_of(segment.cue) != "ware")
+        is_entry = _ANY_ENTRY.match(segment.cue) is not None and _is_capitalised(value)
+        return not _is_full_name(value, span, under_name=is_entry or kind_of(segment.cue) != "ware")
     if kind == "goods":
         return span.score < _SURE and not holds_common_name(value)
     if is_personal(kind):
