@@ -91,7 +91,7 @@ def test_a_postcode_and_town_follow_a_street_under_any_heading(marks, rest, coun
         ("SKU,Name", "2,«Hye-jin McSeok»", "PERSON", 0.95, False),
         ("SKU,Name", "2,«Okonjo»", "PERSON", 0.95, True),
         ("Product,Name", "Lamp,«Okonjo»", "PERSON", 0.95, False),
-        ("Count,Item", "1,«Nkechi Okonjo»", "PERSON", 0.95, False),
+        ("Count,item", "1,«Nkechi Okonjo»", "PERSON", 0.95, False),
         ("Count,Sky", "1,«Niebla»", "PERSON", 0.4, True),
         ("Surname,Sky", "Tamm,«Niebla»", "PERSON", 0.4, False),
     ],
@@ -100,6 +100,13 @@ def test_a_taggers_guess_is_weighed_against_its_field(marks, headings, row, labe
     value = row[row.index("«") + 1 : row.index("»")]
     source, tagger = f"{headings}\n{row}\n".replace("«", "").replace("»", ""), marks((value, label, score))
     assert (value in masked(source, Anonymizer(taggers=[tagger]))) == stays
+
+
+@pytest.mark.parametrize(("cells", "count"), [("Okonjo Wielgosz Mutasa", 3), ("Okonjo Early Late", 0)])
+def test_a_column_of_likely_names_outweighs_its_heading(marks, cells, count):
+    tagger = marks(*((name, "PERSON", 0.8) for name in ("Okonjo", "Wielgosz", "Mutasa")))
+    source = "Day,Shift\n" + "".join(f"1,{cell}\n" for cell in cells.split())
+    assert masked(source, Anonymizer(taggers=[tagger])).count("[PERSON]") == count
 
 
 def test_without_the_gate_no_guess_is_doubted(marks):

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 
 from inkveil.anonymizer import Anonymizer
 from inkveil.detect.assemble.mentions import Mentions
@@ -14,7 +15,7 @@ from inkveil.formats.headings import is_personal, is_plain_heading
 from inkveil.formats.passes.columns import follow_columns
 from inkveil.formats.passes.contacts import bare_phones, rest_of_addresses
 from inkveil.formats.passes.credibility import credible
-from inkveil.formats.passes.records import kinds_among, shows_people
+from inkveil.formats.passes.records import cues_of_names, kinds_among, shows_people
 from inkveil.formats.passes.things import Surroundings, without_things
 from inkveil.formats.segments import Segment
 from inkveil.labels import CONTEXT_LABELS
@@ -55,11 +56,12 @@ class SegmentDetector:
         fields = dict.fromkeys(field for index in unread for field in _fields(segments[index], kinds[index]))
         by_field = self._read(list(fields), sorted(names))
         has_people = bool(names) or shows_people(kinds, by_field)
+        of_names = cache(partial(cues_of_names, by_field))
         for index in unread:
             segment = segments[index]
             spans = [span for field in _fields(segment, kinds[index]) for span in by_field[field]]
             if spans and self._doubts:
-                around = Surroundings(neighbours[records[index]], has_people, self._doubt)
+                around = Surroundings(neighbours[records[index]], has_people, self._doubt, of_names)
                 spans = without_things(segment, kinds[index], spans, around)
             found[index] = spans and union(credible(segment, kinds[index], spans))
         for index in bare_phones(segments, kinds) if has_people and "PHONE" in self._labels else ():

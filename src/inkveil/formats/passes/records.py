@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Mapping, Sequence
+from statistics import fmean
 
 from inkveil.formats.headings import ABOUT_A_PERSON, is_personal, kind_of
 from inkveil.formats.people import holds_common_name
@@ -12,6 +13,7 @@ from inkveil.span import Span
 
 _OF_PEOPLE = ABOUT_A_PERSON | {"holder", "street", "account", "card", "plate", "tax_id", "username_hint"}
 _SURE = 0.9
+_FEWEST_NAMES, _MEAN_OF_NAMES = 3, 0.7
 _ARTICLE_NUMBER = re.compile(r"(?=\S*\d)\S+|[^a-z]+")
 
 
@@ -42,6 +44,15 @@ def shows_people(kinds: Sequence[str], found: Mapping[tuple[str, str], Sequence[
     return not _OF_PEOPLE.isdisjoint(kinds) or any(
         span.validated or _is_person(cue, text, span) for (cue, text), spans in found.items() for span in spans
     )
+
+
+def cues_of_names(found: Mapping[tuple[str, str], Sequence[Span]]) -> set[str]:
+    """Whatever its heading, a column that a tagger takes for names throughout holds people, as in a rota."""
+    scores: defaultdict[str, list[float]] = defaultdict(list)
+    for (cue, text), spans in found.items():
+        is_name = len(spans) == 1 and spans[0].label == "PERSON" and spans[0].end - spans[0].start == len(text)
+        scores[cue].append(spans[0].score if is_name else 0)
+    return {cue for cue, own in scores.items() if len(own) >= _FEWEST_NAMES and fmean(own) >= _MEAN_OF_NAMES}
 
 
 def _is_of_goods(cue: str, kind: str, sample: str) -> bool:

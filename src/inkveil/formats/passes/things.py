@@ -1,7 +1,7 @@
 """A tagger takes many a lone product, code or date for personal. Its heading and the fields around it know better."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from inkveil.formats.headings import is_personal, kind_of
@@ -35,6 +35,7 @@ class Surroundings(NamedTuple):
     kinds: Collection[str]
     has_people: bool
     doubt: float
+    cues_of_names: Callable[[], Collection[str]]  # seldom needed, and takes a look at every field
 
 
 def without_things(segment: Segment, kind: str, spans: list[Span], around: Surroundings) -> list[Span]:
@@ -91,7 +92,8 @@ def _is_thing(segment: Segment, kind: str, span: Span, around: Surroundings) -> 
         return _is_loosely_ruled(segment, kind, span, around)
     text, value = segment.text.strip(), segment.text[span.start : span.end]
     if span.label in ("PERSON", "ADDRESS") and _is_no_name(segment, kind, span):
-        return True
+        is_plain = kind in ("ware", "goods") or is_group(value) or not segment.cue
+        return is_plain or segment.cue not in around.cues_of_names()
     if is_personal(kind) and kind != "name":
         return span.label in NUMBER_LABELS and kind == "licence" and text.isalpha()  # such as MIT
     if span.label in ("EMAIL", "USERNAME") and _HOST.fullmatch(value):
