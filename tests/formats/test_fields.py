@@ -29,6 +29,7 @@ def masked(source, anonymizer=RULES):
         ("national_id", ["pieceIdentite"]),
         ("email", ["Adresse de courriel", "E-mail address"]),
         ("holder", ["Schueler", "last_updated_by", "wer"]),
+        ("holder", ["Buyer name", "Owner's name", "Name des Käufers", "Nom de l'auteur"]),
         ("time", ["Fecha de matrícula"]),
         ("", ["area_m2", "data_age_s", "birth weight", "sort_by", "Via Roma"]),
     ],

@@ -12,6 +12,7 @@ _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{3})|\d+")
 _SEVERAL = re.compile(r"[,/&+]| (?:and|und|et|e|y) ")
 _UMLAUT = re.compile(r"(?<=[aou])e")
 _OF = ("of", "de", "del", "di", "d")
+_OF_THE = (*_OF, "the", "s", "des", "der", "du", "l", "la", "dell", "della", "dello")
 _CUED_KINDS = (
     "name_part",
     "email",
@@ -82,11 +83,18 @@ def _shortened_kind(words: list[str]) -> str:
     """As in "pieceIdentite", "TEL_DEST" and "upd_by"."""
     if len(words) < 2:
         return ""
-    if names_a_doer(words):
+    if names_a_doer(words) or _is_name_of_holder(words):
         return "holder"
     if len(words) == 2 and heading_kind(words[0]) == "phone" and words[0].startswith("tel"):
         return "phone"
     return _cues_without_links().get(" ".join(words), "")
+
+
+def _is_name_of_holder(words: list[str]) -> bool:
+    """As in "buyer name" and "Name des Käufers"."""
+    subject = [word for word in words if word not in folded("cues", "name")]
+    rest = "".join(word for word in subject if word not in _OF_THE)
+    return subject != words and not folded("columns", "people").isdisjoint((rest, rest.removesuffix("s")))
 
 
 @cache
