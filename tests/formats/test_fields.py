@@ -93,6 +93,8 @@ def test_a_postcode_and_town_follow_a_street_under_any_heading(marks, rest, coun
         ("SKU,Name", "2,«Okonjo»", "PERSON", 0.95, True),
         ("Product,Name", "Lamp,«Okonjo»", "PERSON", 0.95, False),
         ("Count,item", "1,«Nkechi Okonjo»", "PERSON", 0.95, False),
+        ("Surname,VAT number", "Tamm,«612 345 678»", "NATIONAL_ID", 0.95, False),
+        ("Tag,Kind", "1,«Okonjo»", "PERSON", 0.95, False),
         ("Count,Sky", "1,«Niebla»", "PERSON", 0.4, True),
         ("Surname,Sky", "Tamm,«Niebla»", "PERSON", 0.4, False),
     ],

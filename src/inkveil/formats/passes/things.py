@@ -108,7 +108,11 @@ def _is_loosely_ruled(segment: Segment, kind: str, span: Span, around: Surroundi
     if kind == "id":
         return span.label == "PERSONAL_ID" and not around.has_people
     is_figure = not is_personal(kind) and _FIGURE.fullmatch(segment.text) is not None
-    return is_figure and AMOUNT in topics_of(segment.cue)
+    return is_figure and _is_amount(topics_of(segment.cue))
+
+
+def _is_amount(about: Collection[str]) -> bool:
+    return AMOUNT in about and CODE not in about  # "VAT number"
 
 
 def _is_no_name(segment: Segment, kind: str, span: Span) -> bool:
@@ -129,7 +133,7 @@ def _is_lone_thing(segment: Segment, kind: str, span: Span, around: Surroundings
     if _DAY.fullmatch(text):
         may_be_birth = around.has_people and _LAST_CENTURY.search(text) is not None
         return ("birth" in around.kinds or DATE in about) and not may_be_birth
-    if AMOUNT in about and _FIGURE.fullmatch(text):
+    if _is_amount(about) and _FIGURE.fullmatch(text):
         return True
     if span.label in ("EMAIL", "IP") or holds_common_name(text):
         return False
