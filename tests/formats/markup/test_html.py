@@ -113,3 +113,20 @@ def test_a_link_loses_the_account_that_spells_a_name(through, marks):
     assert through(anonymizer, "html", page.format("Édith Fauchard", "efauchard")) == page.format(
         "[PERSON]", "%5BPERSON%5D"
     )
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "<tr><th>Surname<td>«Quist»<tr><th>Shoe<td>Brown<tr><th>Date of birth<td>«1.3.1985»",
+        "<tr><td>Surname:<td>«Quist»<tr><td>Shoe:<td>Brown<tr><td>Vorname:<td>«Ilka»",
+        "<tr><td>Surname<td>«Quist»<tr><td>First name<td>«Ilka»<tr><td>Shoe<td>Brown",
+        "<tr><td>Vorname<td>Nachname<tr><td>«Ilka»<td>«Handy»<tr><td>«Ole»<td>«Quist»",
+        "<tr><th>Surname<th>Room<tr><th>«Marsh»<td>Blue<tr><th>«Quist»<td>Red",
+        "<tr><th rowspan=2>Surname<th colspan=2>Contact<tr><th>Phone<th>Fax<tr><td>«Quist»<td>«5556473»<td>",
+    ],
+)
+def test_labels_and_headings_of_a_table_stay_and_cue_their_values(through, table):
+    marking = Anonymizer(tier="rules", operator=lambda value, _span: f"«{value}»")
+    page = f"<table>{table}</table>"
+    assert through(marking, "html", page.replace("«", "").replace("»", "")) == page

@@ -1,11 +1,16 @@
 """Which heading, term or label a text stands under."""
 
+import re
 from dataclasses import dataclass, field
 
+from inkveil.formats.headings import is_personal, kind_of
 from inkveil.formats.markup.cues import likeliest
 
 _LONGEST = 80
 _MOST_COLUMNS = 1_000
+# Not "holder", "street" or "card", since Judge, Street and Card are surnames.
+_LABELS = ("name", "name_part", "birth", "age", "email", "iban", "national_id", "tax_id", "username", "password")
+_PHONE = re.compile("t[eé]l|phone|fax", re.IGNORECASE)  # Handy is one, too
 
 
 @dataclass(slots=True)
@@ -26,13 +31,18 @@ class _Table:
     cell: _Cell | None = None
     left: _Cell | None = None
     cue: str = ""
+    is_form: bool = False  # the labels run down its first column
 
     def begin_row(self) -> None:
         cells = self.row.values()
         is_marked = bool(cells) and all(cell.is_heading or not cell.text for cell in cells)
-        # Without heading cells, the first row that is more than a title serves.
-        if (is_marked and any(cell.text for cell in cells)) or (not self.headings and len(set(map(id, cells))) > 1):
-            self.headings = self.row
+        if is_marked and any(cell.text for cell in cells):
+            from_above = {at: cell for at, cell in self.headings.items() if self.taken[at] >= self.rows}
+            self.headings = from_above | self.row
+        elif not self.headings and not self.is_form and len(set(map(id, cells))) > 1:
+            # Without heading cells, the first row that is more than a title serves.
+            self.is_form = _may_be_field(self.row) and (self.row[0].is_heading or self.row[0].text.endswith(":"))
+            self.headings = {} if self.is_form else self.row
         self.row, self.column, self.rows = {}, 0, self.rows + 1
         self.cell = self.left = None
         self.cue = ""
@@ -51,6 +61,22 @@ class _Table:
         for column in range(self.column, min(self.column + columns, _MOST_COLUMNS)):
             self.row[column], self.taken[column] = self.cell, self.rows + rows - 1
         self.column += columns
+
+    def is_heading(self, text: str) -> bool:
+        """A second label below the first shows that the table is a form."""
+        if self.cell is None:
+            return False
+        is_top = not self.headings and not self.is_form
+        if self.cell.is_heading and is_top:
+            return True
+        is_second = self.left is None and not self.cell.is_heading and _may_be_field(self.headings)
+        may_be_one = is_top or is_second or self.cell.is_heading or (self.is_form and self.left is None)
+        if not (may_be_one and _is_label(text)):
+            return False
+        if is_second:
+            self.is_form, self.headings = True, {}
+        self.cue = ""
+        return True
 
 
 class Captions:
@@ -75,11 +101,9 @@ class Captions:
     def row(self) -> tuple[int, int] | None:
         return (self._tables[-1].number, self._tables[-1].rows) if self._tables else None
 
-    @property
-    def is_caption(self) -> bool:
-        """Whether the text is itself a column's heading or a field's label."""
-        table = self._tables[-1] if self._tables else None
-        is_heading = table is not None and table.cell is not None and table.cell.is_heading and not table.headings
+    def is_caption(self, text: str) -> bool:
+        """Whether the next text is itself a column's heading or a field's label."""
+        is_heading = bool(self._tables) and self._tables[-1].is_heading(text)
         return is_heading or (self._is_reading_caption and not self._is_term)
 
     @property
@@ -123,6 +147,19 @@ class Captions:
         elif name in ("td", "th") and not closing:
             columns, rows = (_count(values.get(span, "")) for span in ("colspan", "rowspan"))
             table.begin_cell(is_heading=name == "th", columns=columns, rows=rows, title=values.get("data-label", ""))
+
+
+def _is_label(text: str) -> bool:
+    kind = kind_of(text)
+    is_phone = kind == "phone" and _PHONE.search(text) is not None
+    return (kind in _LABELS or is_phone) and not any(map(str.isdigit, text))
+
+
+def _may_be_field(row: dict[int, _Cell]) -> bool:
+    """Whether the row reads as a label and its value."""
+    if row.keys() not in ({0, 1}, {0, 1, 2, 3}) or row[1].is_heading:
+        return False
+    return is_personal(kind_of(row[0].text)) and not is_personal(kind_of(row[1].text)) and row[1].text[-1:] != ":"
 
 
 def _count(text: str) -> int:

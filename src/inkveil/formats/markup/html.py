@@ -162,10 +162,11 @@ class _Reader:
         document, flow, within = self._document, self._flow.stripped(), (*self._within, ("text from", self._begun_at))
         self._flow, self._begun_at, self._blocks = Passage(self._source), self._element, 0
         if flow.length:
+            is_caption = self._captions.is_caption(flow.text)
             cue = likeliest(self._field[1], self._captions.cue) if self._field else self._captions.cue
             document.record = self._captions.row and (self._within, self._captions.row)
             if "\n" in flow.text or not payloads.read(document, flow, within, cue):
-                document.add(flow, within, cue or self._outer_cue, structural=self._captions.is_caption)
+                document.add(flow, within, cue or self._outer_cue, structural=is_caption)
             self._captions.text(flow.text)
         if self._begun_at != within[-1][1]:
             document.pause(self._source)
