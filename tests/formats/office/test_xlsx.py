@@ -239,3 +239,10 @@ def test_a_surname_from_a_column_is_masked_in_other_sheets_and_their_names(saved
     book = workbook(["Surname", "Room"], ["Oduya", 4])
     book.create_sheet("Leave Oduya").append(["ask Oduya first", "=Sheet!B2"])
     assert masked(saved(book)).holding("Oduya") == []
+
+
+def test_boxes_of_one_character_beside_a_label_are_one_value(saved, masked):
+    scores = [("Channel", *range(2019, 2025)), ("Phone", 3, 4, 5, 2, 1, 4)]
+    form = [("Surname", *"DE", None, *"VRIES"), ("Phone", *map(int, "07700900123"))]
+    rows = [[cell for cell in row if cell not in (None, "")] for row in values(masked(saved(workbook(*form, *scores))))]
+    assert rows == [["Surname", "[PERSON]"], ["Phone", "[PHONE]"], *map(list, scores)]

@@ -1,7 +1,8 @@
-"""Rows of boxes in a Word form, each of which holds one character of a value."""
+"""Rows of boxes in a form, each of which holds one character of a value."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from inkveil.detect.rules.page import fold
@@ -16,6 +17,7 @@ _NO_NAME = re.compile(r"(?:[ynx ]+|[^aeiouy]{3,}|a ?b ?c.*)")
 _CODE = re.compile(r"(?=.*\d)[A-Z\d -]{12,}")
 # With no label the boxes may be scores, so it takes a rule to mask them.
 _UNLABELLED = Column(is_heading=True)
+_FEWEST_IN_A_SHEET = 3
 
 
 class Comb(NamedTuple):
@@ -47,6 +49,31 @@ def combs_in(
             yield Comb(own, match[0], label, None)
         elif _CODE.fullmatch(match[0]):
             yield Comb(own, match[0], _UNLABELLED, None)
+
+
+def with_combs(texts: dict[int, str], combs: list[Comb]) -> dict[int, str]:
+    """The row as if each labelled comb were one cell. The colon keeps its label from being taken for a header."""
+    texts = dict(texts)
+    for comb in combs:
+        if comb.label_at is not None:
+            texts[comb.label_at] = texts[comb.label_at].rstrip(": ") + ":"
+            texts[comb.indexes[0]] = comb.text
+            for index in comb.indexes[1:]:
+                texts.pop(index, None)
+    return texts
+
+
+def combs_of_sheet(headings: Headings, rows: Sequence[Row], at: int) -> list[Comb]:
+    """Sheets are full of scores and ticks, so it takes a label to the left, and no header above the boxes."""
+    row = rows[at]
+    if sum(len(text) == 1 for text in row.values()) < _FEWEST_IN_A_SHEET:
+        return []
+    return [
+        comb
+        for comb in combs_in(headings, list(range(min(row), max(row) + 1)), row, {}, {})
+        if comb.label_at is not None
+        and not any(all(len(above.get(index, "")) > 1 for index in comb.indexes) for above in islice(rows, at))
+    ]
 
 
 def _fits(text: str, column: Column) -> bool:

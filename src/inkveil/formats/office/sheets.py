@@ -5,6 +5,7 @@ from functools import partial
 
 from inkveil.formats.grid import NO_COLUMN, ROWS_AHEAD, Column, Headings
 from inkveil.formats.office.cells import Cell, Cells, column_number, letters
+from inkveil.formats.office.combs import Comb, combs_of_sheet, with_combs
 from inkveil.formats.office.formulas import read_formula, texts_in, with_texts
 from inkveil.formats.office.handlers import HANDLERS
 from inkveil.formats.office.package import Part
@@ -12,10 +13,11 @@ from inkveil.formats.office.reader import Reader, putter
 from inkveil.formats.office.rows import Rows, written
 from inkveil.formats.office.tree import Element, name_of, parse, set_text
 from inkveil.formats.office.walk import walk
-from inkveil.formats.segments import Change, Place, applied
+from inkveil.formats.segments import Change, Place, applied, distributed
 
 # By row and column, the names of the columns of Excel's own tables. Their header cells must say just the same.
 TableHeaders = Mapping[int, Mapping[int, str]]
+_IN_COMB = Column(kept=True)  # read with the other boxes, and not again
 
 
 class Sheet:
@@ -50,7 +52,13 @@ class Sheet:
             previous, self._row = self._row, int(stated) if stated.isdecimal() and len(stated) < 9 else self._row + 1
             header = self._headers.get(self._row, {})
             below = texts[at + 1 : at + ROWS_AHEAD]
-            columns = self._headings.columns(texts[at], below, after_gap=self._row > previous + 1, header=bool(header))
+            # A form is short, and a later batch does not see the header of its table.
+            combs = [] if header or len(self._copies) > 1 else combs_of_sheet(self._headings, texts, at)
+            own = with_combs(texts[at], combs) if combs else texts[at]
+            columns = self._headings.columns(own, below, after_gap=self._row > previous + 1, header=bool(header))
+            for comb in combs:
+                self._read_comb(comb, {cell.column: cell for _, cell in row})
+                columns = {**columns, **dict.fromkeys(comb.indexes, _IN_COMB)}
             for index, cell in row:
                 if cell.shared is not None:
                     self._cells.strings.users[cell.shared] += 1
@@ -82,6 +90,16 @@ class Sheet:
             reader.texts.afterwards(partial(self._cells.settle_formula, cell, formula))
         if not column.kept and (cell.formula is not None or self._pivots):
             reader.texts.afterwards(partial(self._note_copies, cell, formula, position))
+
+    def _read_comb(self, comb: Comb, cells: Mapping[int, Cell]) -> None:
+        def change(changes: Sequence[Change]) -> None:
+            for index, old, new in zip(comb.indexes, comb.text, distributed(comb.text, changes), strict=True):
+                if old not in (new, " "):
+                    self._replace(cells[index], new)
+
+        if not comb.column.kept:
+            place = (*self.place, ("cell", f"{letters(comb.indexes[0])}{self._row}"))
+            self._reader.texts.body(comb.column.segment(comb.text, place, self.place, self._row), change)
 
     def _shown(self, cell: Cell, column: Column) -> str:
         if cell.kind == "n" and cell.text[-1:].isdigit():

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from inkveil.formats.grid import NO_COLUMN, ROWS_AHEAD, Column, Headings
 from inkveil.formats.office import captions
-from inkveil.formats.office.combs import Comb, combs_in
+from inkveil.formats.office.combs import Comb, combs_in, with_combs
 from inkveil.formats.office.reader import Reader, TableCell
 from inkveil.formats.office.runs import CODE, Run, note_changes, readings, runs_of, text_of, write_changes
 from inkveil.formats.office.tree import Element, attribute, name_of
@@ -29,7 +29,7 @@ def read_table(reader: Reader, table: Element, place: Place) -> None:
     headings = Headings(reader.editor.options)
     texts = [_row_texts(headings, row, below) for row, below in pairwise([*lines, {}])]
     combs = _combs(headings, rows, texts, _text_before(table))
-    texts = [_with_combs(own, found) for own, found in zip(texts, combs, strict=True)]
+    texts = [with_combs(own, found) for own, found in zip(texts, combs, strict=True)]
     for number, (row, own) in enumerate(zip(rows, texts, strict=True), 1):
         columns = headings.columns(own, texts[number : number + ROWS_AHEAD])
         for comb in combs[number - 1]:
@@ -52,18 +52,6 @@ def _combs(
         continued = {comb.indexes[0]: comb for comb in found[-1]} if found else {}
         found.append(list(combs_in(headings, list(row), own, above, continued)))
     return found
-
-
-def _with_combs(texts: dict[int, str], combs: list[Comb]) -> dict[int, str]:
-    """The row as if each labelled comb were one cell. The colon keeps its label from being taken for a header."""
-    texts = dict(texts)
-    for comb in combs:
-        if comb.label_at is not None:
-            texts[comb.label_at] = texts[comb.label_at].rstrip(": ") + ":"
-            texts[comb.indexes[0]] = comb.text
-            for index in comb.indexes[1:]:
-                texts.pop(index, None)
-    return texts
 
 
 def _read_comb(reader: Reader, comb: Comb, row: _Row, table: Place, number: int) -> None:
