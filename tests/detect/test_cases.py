@@ -93,3 +93,7 @@ def test_a_cue_for_an_unwanted_label_does_not_shield_a_wanted_value(text, label)
 def test_a_name_ends_where_the_next_label_begins():
     masked = Anonymizer(tier="rules").anonymize("Surname: Tamm First name: Ilse Date of birth: 3 May 1984").text
     assert masked == "Surname: [PERSON] First name: [PERSON] Date of birth: [BIRTH_DATE]"
+
+
+def test_a_share_button_is_no_profile():
+    assert not Anonymizer(tier="rules").detect("twitter.com/intent/tweet and facebook.com/sharer/sharer.php")

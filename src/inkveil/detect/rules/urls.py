@@ -76,6 +76,7 @@ _NOBODY = frozenset(
         "login",
         *("about", "explore", "features", "help", "join", "marketplace", "pricing", "search", "settings", "signup"),
         *("contact", "dashboard", "datasets", "new", "notifications", "pin", "security", "topics", "trending"),
+        *("dialog", "groups", "hashtag", "intent", "pages", "plugins", "share.php", "sharer", "sharer.php"),
     ]
 )
 # ODBC puts real passwords in braces, so those with signs that no template has are not blanks.
