@@ -65,3 +65,14 @@ def test_damaged_notes_on_wrapped_values_are_passed_over(bench, notes):
         pdf.pages[0].InkveilWraps = notes
         bench.mask(pdf)
     assert bench.extracted() == "Call [PERSON_1] today."
+
+
+@pytest.mark.parametrize("gutter", [7, 12, 17])
+def test_columns_with_a_narrow_gutter(bench, gutter):
+    left = "The first witness was Odile", "Brandvold, who saw it all."
+    right = "The second one was Tobias", "Quennell, who saw nothing."
+    columns = (left, 20), (right, 163.4 + gutter)
+    content = "".join(bench.text(line, x, 150 - 14 * y) for lines, x in columns for y, line in enumerate(lines))
+    bench.mask(bench.pdf(content))
+    assert bench.extracted().count("[PERSON]") == 2
+    bench.assert_gone("odile", "tobias")

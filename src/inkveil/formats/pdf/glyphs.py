@@ -14,6 +14,7 @@ from inkveil.formats.image.layout import ASCENT, DESCENT, Line, Word, split_at_g
 from inkveil.formats.image.spacing import rejoined
 
 _FIRST_WIDE = "\u2e80"  # From here on, scripts are written without spaces.
+_PROSE = 20  # letters in a line
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _ACCENTS = dict(zip("`´ˆ˜¨ˇ¸˚", "\u0300\u0301\u0302\u0303\u0308\u030c\u0327\u030a", strict=True))
 
@@ -109,9 +110,11 @@ def _mended(runs: list[list[Glyph]]) -> list[list[Glyph]]:
         rows[run[0].angle, round(run[0].baseline)].append(index)
     joined: dict[int, list[Glyph]] = {}
     for row in rows.values():
-        first = None
-        for index in sorted(row, key=lambda index: runs[index][0].word.left):
-            if first is not None and _follows(joined[first][-1], runs[index][0], back=0.25):
+        order = sorted(row, key=lambda index: runs[index][0].word.left)
+        first = order[0]
+        joined[first] = list(runs[first])
+        for before, index in pairwise(order):
+            if _follows(joined[first][-1], runs[index][0], back=0.25) and not _is_gutter(runs, before, index):
                 glyph = runs[index][0]
                 is_apart = glyph.word.left - joined[first][-1].word.right > 0.12 * glyph.size
                 joined[first] += [glyph._replace(after_space=is_apart), *runs[index][1:]]
@@ -119,6 +122,23 @@ def _mended(runs: list[list[Glyph]]) -> list[list[Glyph]]:
                 first = index
                 joined[first] = list(runs[index])
     return [joined[index] for index in sorted(joined)]
+
+
+def _is_gutter(runs: list[list[Glyph]], left: int, right: int) -> bool:
+    last, glyph = runs[left][-1], runs[right][0]
+    is_wide = glyph.word.left - last.word.right > 0.5 * glyph.size
+    return is_wide and _is_in_prose(runs, left) and _is_in_prose(runs, right)
+
+
+def _is_in_prose(runs: list[list[Glyph]], index: int) -> bool:
+    """A column is drawn line after line."""
+    run = runs[index]
+    return any(
+        max(len(run), len(other)) > _PROSE
+        and 0.5 * run[0].size < abs(other[0].baseline - run[0].baseline) < 3 * run[0].size
+        and max(run[0].word.left, other[0].word.left) < min(run[-1].word.right, other[-1].word.right)
+        for other in runs[max(index - 1, 0) : index + 2]
+    )
 
 
 def _line(run: list[Glyph]) -> Line:
