@@ -141,3 +141,8 @@ def test_a_row_of_words_that_could_be_headings(bench):
         ("Bell", "Edda", "Clerk"),
     ]
     assert found(bench, table(bench, rows)) == {name for row in rows[1:] for name in row[:2]}
+
+
+def test_cells_that_fill_their_columns(bench):
+    rows = [("Surname", "Born", "Dept"), ("Zwirbelhofs", "17/11/1983", "Stores"), ("Quast", "4/5/1971", "Sales")]
+    assert found(bench, table(bench, rows, width=66)) == {value for row in rows[1:] for value in row[:2]}

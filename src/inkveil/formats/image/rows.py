@@ -1,15 +1,17 @@
 """Cut lines into the pieces that may be cells, and sort those into rows."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
+from statistics import median_low
 
-from inkveil.formats.image.layout import Line, split_at_gaps
+from inkveil.formats.image.layout import Line, Word, split_at_gaps
 
 TIGHT = 0.45  # line heights between the lines of one cell
 FAR = 2.5  # line heights between two rows that are not of one table
 MOST_COLUMNS = 40
-_CELL_GAP = 0.6
+_CELL_GAP, _FULL_CELL_GAP = 0.6, 0.33
 
 
 @dataclass(slots=True)
@@ -21,10 +23,29 @@ Row = list[Piece]  # from left to right
 
 
 def cut(lines: Sequence[Line]) -> list[list[Piece]]:
-    return [
-        [Piece(part.words, part.angle, part.top, part.bottom, None, index) for part in split_at_gaps(line, _CELL_GAP)]
-        for index, line in enumerate(lines)
-    ]
+    """Little more than a space follows a full cell, so the next one shows only by those in line with it."""
+    parts = [list(split_at_gaps(line, _CELL_GAP)) for line in lines]
+    unit = median_low([line.height for line in lines] or [1])
+
+    def square(line: Line) -> tuple[float, int, int]:
+        return line.angle, int(line.left // (0.1 * unit)), int(line.middle // (2 * unit))
+
+    starts = Counter(square(part) for own in parts for part in own)
+
+    def starts_near(line: Line, reach: int) -> int:
+        angle, x, y = square(line)
+        return sum(starts[angle, x + a, y + b] for a in (-1, 0, 1) for b in range(-reach, reach + 1))
+
+    def pieces(part: Line, source: int) -> Iterator[Piece]:
+        words: list[Word] = []
+        for scrap in split_at_gaps(part, _FULL_CELL_GAP):
+            if words and starts_near(scrap, 1) and starts_near(scrap, 5) > 1:
+                yield Piece(words, part.angle, part.top, part.bottom, None, source)
+                words = []
+            words += scrap.words
+        yield Piece(words, part.angle, part.top, part.bottom, None, source)
+
+    return [[piece for part in own for piece in pieces(part, index)] for index, own in enumerate(parts)]
 
 
 def rows_of(lines: Sequence[list[Piece]]) -> list[Row]:
