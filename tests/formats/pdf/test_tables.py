@@ -146,3 +146,19 @@ def test_a_row_of_words_that_could_be_headings(bench):
 def test_cells_that_fill_their_columns(bench):
     rows = [("Surname", "Born", "Dept"), ("Zwirbelhofs", "17/11/1983", "Stores"), ("Quast", "4/5/1971", "Sales")]
     assert found(bench, table(bench, rows, width=66)) == {value for row in rows[1:] for value in row[:2]}
+
+
+@pytest.mark.parametrize("columns", [(0, 1, 2, 3), (1, 2, 3), (3, 2), (0, 1, 2)])
+def test_known_headings_that_have_no_known_neighbour(bench, columns):
+    rows = [
+        ("Lane", "Nachname", "Verein", "Geburtsdatum"),
+        ("1", "Zwirbel", "Nord", "17.11.1983"),
+        ("2", "Quast", "West", "04.05.1971"),
+    ]
+    shown = [[row[column] for column in columns] for row in rows]
+    assert found(bench, table(bench, shown)) == {row[column] for row in rows[1:] for column in {1, 3} & set(columns)}
+
+
+def test_a_form_with_one_known_label_is_no_table(bench):
+    rows = [("Nachname", "Zwirbel", "Verein", "Nord"), ("Sportart", "Rudern", "Boot", "12")]
+    assert found(bench, table(bench, rows)) == {"Zwirbel"}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from inkveil.formats.headings import is_personal, kind_of
-from inkveil.formats.image.header import ALSO_VALUES, Stack, text_of
+from inkveil.formats.image.header import Stack, is_label, text_of
 from inkveil.formats.image.layout import Cell, Line
 from inkveil.formats.image.rows import FAR, MOST_COLUMNS, TIGHT, Piece, Row, gap, has_digits, is_aligned, overlap
 
@@ -80,12 +80,12 @@ class Table:
 
     def _is_of_a_form(self, row: Row, below: Row) -> bool:
         """One label is too little, since Alter is also a surname and Mobile a kind of phone."""
-        if not 1 < len(row) <= MOST_COLUMNS or not _is_label(row[0]):
+        if not 1 < len(row) <= MOST_COLUMNS or not is_label(row[0]):
             return False
         if not is_personal(kind_of(self._columns[0].heading)) and self._resembles(row, self._shift):
             return False
-        is_stacked = len(below) > 1 and _is_label(below[0]) and below[0].text != row[0].text
-        is_plain = is_stacked or row[0].text.endswith(":") or (len(row) > 3 and _is_label(row[2]))
+        is_stacked = len(below) > 1 and is_label(below[0]) and below[0].text != row[0].text
+        is_plain = is_stacked or row[0].text.endswith(":") or (len(row) > 3 and is_label(row[2]))
         return is_plain or (bool(self._record) and not self._resembles(row, self._shift))
 
     def is_ended_by_header(self, row: Row, below: Row) -> bool:
@@ -180,11 +180,6 @@ class Table:
 
 def _is_next_line(last: Piece, piece: Piece) -> bool:
     return piece.source == last.source + 1 and -0.5 < gap(last, piece) < TIGHT and _shape(last) != _shape(piece)
-
-
-def _is_label(piece: Piece) -> bool:
-    kind = kind_of(piece.text) if len(piece.words) <= 4 and not has_digits(piece) else ""
-    return is_personal(kind) and "@" not in piece.text and (kind not in ALSO_VALUES or piece.text.endswith(":"))
 
 
 def _shape(line: Line) -> str:

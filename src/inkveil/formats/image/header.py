@@ -21,7 +21,7 @@ def header_at(rows: Sequence[Row]) -> tuple[list[Stack], int]:
         if not _is_worded(row) or (depth and not _goes_on(stacks, rows[depth - 1], row)):
             break
         stacks = _stacked(stacks, row)
-        if _are_headings(stacks):
+        if _are_headings(stacks) or (depth + 1 < len(rows) and _head_values(stacks, row, rows[depth + 1])):
             found = stacks, depth + 1
     return found
 
@@ -59,15 +59,20 @@ def mark_wrapped_labels(row: Row, below: Row, number: int) -> None:
         if len(rest) != 1 or label.cell or value.cell or rest[0].cell or value.text.endswith(":"):
             continue
         text = text_of(stack := [label, *rest]).rstrip(": ")
-        is_label = _is_worded([label]) and len(rest[0].words) <= _MOST_WORDS and _completes([label], rest[0])
+        is_wrapped = _is_worded([label]) and len(rest[0].words) <= _MOST_WORDS and _completes([label], rest[0])
         more = [piece for piece in below if overlap(piece, value) > 0]
         # "Employee" above "ID", each with a value, are two fields.
         is_one = not more or (rest[0].text[0].islower() and label.text[0].isupper())
-        if is_label and is_one and is_personal(kind_of(text)):
+        if is_wrapped and is_one and is_personal(kind_of(text)):
             mark(stack)
             cell = Cell(text, number)
             for piece in (value, *more):
                 piece.cell = cell
+
+
+def is_label(piece: Piece) -> bool:
+    kind = kind_of(piece.text) if len(piece.words) <= _MOST_WORDS and not has_digits(piece) else ""
+    return is_personal(kind) and "@" not in piece.text and (kind not in ALSO_VALUES or piece.text.endswith(":"))
 
 
 def _is_worded(row: Row) -> bool:
@@ -123,3 +128,26 @@ def _are_headings(stacks: list[Stack]) -> bool:
     # "Address" beside "Elm Street" is a field.
     is_paired = any(left and right and not left == right == "street" for left, right in pairwise(kinds))
     return len(stacks) <= MOST_COLUMNS and any(map(is_personal, kinds)) and is_paired
+
+
+def _head_values(stacks: list[Stack], last: Row, below: Row) -> bool:
+    """One known heading is enough if the row below shows that it is no label of a form."""
+    if not 1 < len(stacks) <= MOST_COLUMNS or not 1 < len(below) <= MOST_COLUMNS or gap(last[0], below[0]) > 1.5:
+        return False
+    if any(has_digits(piece) for stack in stacks for piece in stack) or any(map(is_label, below)):
+        return False
+    if 2 * sum(len(text_of(stack)) == 1 for stack in stacks) > len(stacks):  # a box for each letter
+        return False
+    for index, stack in enumerate(stacks):
+        kind, values = kind_of(text_of(stack)), [piece.text for piece in below if overlap(piece, stack[-1]) > 0]
+        if kind in ("name", "name_part"):
+            is_unpaired = index % 2 or len(stacks) % 2  # Labels and values come in twos.
+            if values and is_unpaired and len(below) > 2 and any(map(has_digits, below)):
+                return True
+        elif is_personal(kind) and kind not in ALSO_VALUES and any(map(_is_code, values)):
+            return True
+    return False
+
+
+def _is_code(text: str) -> bool:
+    return "@" in text or sum(map(str.isdigit, text)) > 4
