@@ -76,3 +76,20 @@ def test_columns_with_a_narrow_gutter(bench, gutter):
     bench.mask(bench.pdf(content))
     assert bench.extracted().count("[PERSON]") == 2
     bench.assert_gone("odile", "tobias")
+
+
+@pytest.mark.parametrize(("first", "indent", "pitch"), [(1, 16, 14), (8, 28, 28), (131, 60, 28)])
+def test_line_numbers_stand_outside_the_text(bench, first, indent, pitch):
+    lines = (
+        "The first of them was Odile",
+        "Brandvold, who wrote to o.quist@",
+        "example.org and to Tobias Quen-",
+        "nell too.",
+    )
+    content = "".join(
+        bench.text(first + y, 20, 170 - pitch * y) + bench.text(line, 20 + indent, 170 - pitch * y)
+        for y, line in enumerate(lines)
+    )
+    bench.mask(bench.pdf(content))
+    bench.assert_gone("odile", "o.quist", "example.org", "tobias")
+    assert {str(first + y) for y in range(4)} <= set(bench.extracted().split())

@@ -13,6 +13,7 @@ from inkveil.formats.image.rows import FAR, MOST_COLUMNS, Piece, Row, gap, is_al
 # Not four digits, which may be the year of a birth date that has a box for each part.
 _FIGURE = re.compile(r"[-+−]?(?:(?:0|[1-9]\d{0,2})(?:[.,]\d\d?)?|\d\d?:\d\d)(?: ?[%h€$£])?")
 _TICK = re.compile(r"\d{1,6}")
+_LINE_NUMBER = re.compile(r"\d{1,4}")
 _FEWEST_TICKS = 4
 
 
@@ -40,9 +41,24 @@ def mark_tables(rows: Sequence[Row]) -> None:
 
 def mark_scales(lines: Sequence[list[Piece]]) -> None:
     """The upright axis of a chart: numbers one above the other, in even steps."""
-    for run in _even_runs([pieces[0] for pieces in lines if len(pieces) == 1 and not pieces[0].cell]):
-        for piece in run if len(run) >= _FEWEST_TICKS else ():
-            piece.cell = Cell()
+    for step, run in _even_runs([pieces[0] for pieces in lines if len(pieces) == 1 and not pieces[0].cell]):
+        if min(int(piece.text) for piece in run) <= abs(step):  # unlike a list of members' numbers
+            for piece in run:
+                piece.cell = Cell()
+
+
+def mark_line_numbers(rows: Sequence[Row]) -> set[Cell]:
+    """The numbers in the margin of a pleading or a manuscript, which would stand amid each value that wraps."""
+    numbered = [row for row in rows if not row[0].cell and _LINE_NUMBER.fullmatch(row[0].text)]
+    beside = {id(row[0]): row[1:] for row in numbered}
+    cells = set()
+    for step, run in _even_runs([row[0] for row in numbered]):
+        words = [word.text for number in run for piece in beside[id(number)] for word in piece.words]
+        if step in (1, 5) and sum(map(str.islower, words)) > 2 * len(run):  # prose, unlike a numbered list
+            for number in run:
+                cells.add(cell := Cell())
+                number.cell = cell
+    return cells
 
 
 def _cells(row: Row) -> Iterator[list[Piece]]:
@@ -52,7 +68,7 @@ def _cells(row: Row) -> Iterator[list[Piece]]:
         yield from ([piece] for piece in pieces) if is_figure else [pieces]
 
 
-def _even_runs(pieces: list[Piece]) -> Iterator[list[Piece]]:
+def _even_runs(pieces: list[Piece]) -> Iterator[tuple[int, list[Piece]]]:
     def step(pair: tuple[Piece, Piece]) -> int:
         one, other = pair
         if _TICK.fullmatch(one.text) and _TICK.fullmatch(other.text) and is_aligned(one, other):
@@ -61,9 +77,8 @@ def _even_runs(pieces: list[Piece]) -> Iterator[list[Piece]]:
 
     for size, group in groupby(pairwise(pieces), step):
         pairs = list(group)
-        run = [pairs[0][0], *(other for _, other in pairs)]
-        if size and min(int(piece.text) for piece in run) <= abs(size):  # unlike a list of members' numbers
-            yield run
+        if size and len(pairs) + 1 >= _FEWEST_TICKS:
+            yield size, [pairs[0][0], *(other for _, other in pairs)]
 
 
 def _are_figures(row: Row) -> bool:

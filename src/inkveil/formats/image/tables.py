@@ -17,7 +17,7 @@ class Tables:
         self._table: Table | None = None
 
     def with_cells(self, lines: Sequence[Line]) -> list[Line]:
-        """`lines` in their order, with those of a table split into cells that know their heading and row."""
+        """`lines` in order, line numbers last, with a table's split into cells that know their heading and row."""
         pieces = cut(lines)
         rows = rows_of(pieces)
         if self._table:
@@ -31,9 +31,10 @@ class Tables:
             if not taken and number + 1 < len(rows):
                 header.mark_wrapped_labels(rows[number], rows[number + 1], number)
             number += taken or 1
+        margin = figures.mark_line_numbers(rows)
         figures.mark_scales(pieces)
         figures.mark_tables(rows)
-        return list(mended(pieces))
+        return sorted(mended(pieces), key=lambda line: line.cell in margin)
 
     def _take(self, rows: list[Row], number: int) -> int:
         """How many rows from that one on are found to be a table's."""
