@@ -162,3 +162,19 @@ def test_known_headings_that_have_no_known_neighbour(bench, columns):
 def test_a_form_with_one_known_label_is_no_table(bench):
     rows = [("Nachname", "Zwirbel", "Verein", "Nord"), ("Sportart", "Rudern", "Boot", "12")]
     assert found(bench, table(bench, rows)) == {"Zwirbel"}
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        [("Payments", "Units", "Sum", "Note"), ("Overtime", "6.00", "108.00", "Paid")],
+        [("Grade", "Start date", "Cost centre", "Site"), ("Clerk", "March", "Stores", "12")],
+    ],
+)
+def test_a_table_ends_at_one_that_follows_with_no_gap(bench, other):
+    assert found(bench, table(bench, [HEADER, *ROWS, *other])) == VALUES
+
+
+def test_a_row_whose_numbers_are_wanting_is_no_header(bench):
+    rows = [HEADER, ROWS[0], ("Stone", "No date", "Pending", "Sales"), ROWS[1]]
+    assert found(bench, table(bench, rows)) >= VALUES | {"Stone"}

@@ -1,6 +1,7 @@
 """The columns of one table, and whether a row belongs under them."""
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -10,6 +11,7 @@ from inkveil.formats.image.layout import Cell, Line
 from inkveil.formats.image.rows import FAR, MOST_COLUMNS, TIGHT, Piece, Row, gap, has_digits, is_aligned, overlap
 
 _OVERLAPPING = -0.2  # the gap between lines of one row, where its cells are centred in height
+_AMOUNT = re.compile(r"[-+−]?[€$£]? ?\d{1,4}(?:[.,' ]\d{3})*[.,]\d\d(?: ?(?:[€$£-]|[A-Z]{3}))?")
 _MOST_SKEW = 10  # degrees between two pages of a scan
 
 
@@ -92,6 +94,21 @@ class Table:
         """Else the rows of the next table might be taken for more of this one."""
         is_header = 1 < len(row) == len(below) and gap(row[0], below[0]) < 1.5 and not any(map(has_digits, row))
         return is_header and 2 * len(row) > len(self._columns)
+
+    def is_followed_at_once(self, row: Row, below: Row) -> bool:
+        """Whether `row` heads another table, though it stands where the next row would, as on a payslip."""
+        if not self._record or not 1 < min(len(row), len(below)) <= MOST_COLUMNS or any(map(has_digits, row)):
+            return False
+        before = {self._column(piece): piece for piece in self._record}
+        for_numbers = [piece for piece in row if (last := before.get(self._column(piece))) and has_digits(last)]
+        if self._has_stray_amount(below, before):
+            return bool(for_numbers) or any(kind_of(piece.text) for piece in row)
+        is_worded = len({piece.text for piece in for_numbers}) > 1 and any(kind_of(piece.text) for piece in for_numbers)
+        return is_worded and not self._resembles(below, self._shift)
+
+    def _has_stray_amount(self, row: Row, before: dict[_Column, Piece]) -> bool:
+        priced = {self._column(piece) for piece in row if _AMOUNT.fullmatch(piece.text)} & before.keys()
+        return any(is_personal(kind_of(each.heading)) and not _AMOUNT.fullmatch(before[each].text) for each in priced)
 
     def _add(self, row: Row, number: int) -> None:
         previous, before = None, row[0]

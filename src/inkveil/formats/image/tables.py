@@ -51,6 +51,9 @@ class Tables:
             return depth
         if table is None:
             return 0
+        if table.is_followed_at_once(row, below):
+            self._table = None
+            return 0
         if table.takes(row, below, distance, number):
             return 1
         if table.is_ended_by_header(row, below):
