@@ -178,3 +178,8 @@ def test_a_table_ends_at_one_that_follows_with_no_gap(bench, other):
 def test_a_row_whose_numbers_are_wanting_is_no_header(bench):
     rows = [HEADER, ROWS[0], ("Stone", "No date", "Pending", "Sales"), ROWS[1]]
     assert found(bench, table(bench, rows)) >= VALUES | {"Stone"}
+
+
+def test_a_long_value_does_not_run_on_into_the_next_field(bench):
+    rows = [("Subject:", "About the order of the other day"), ("Customer no.:", "44812")]
+    assert found(bench, table(bench, rows, width=110)) == {"44812"}

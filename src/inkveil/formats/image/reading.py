@@ -171,7 +171,8 @@ def _in_reading_order(lines: Sequence[Line]) -> list[Line]:
             return value
         if len(line.words) < 4 and not line.words[-1].text.endswith("-"):
             return None
-        return min((i for i in near(line) if _wraps(line, lines[i])), key=lambda i: lines[i].top, default=None)
+        below = (i for i in near(line) if i not in values and _wraps(line, lines[i]))
+        return min(below, key=lambda i: lines[i].top, default=None)
 
     values = set(map(value_of, lines))  # These wait for their names, which may come later.
     for start in sorted(range(len(lines)), key=lambda index: index in values):
