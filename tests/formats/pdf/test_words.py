@@ -93,3 +93,9 @@ def test_line_numbers_stand_outside_the_text(bench, first, indent, pitch):
     bench.mask(bench.pdf(content))
     bench.assert_gone("odile", "o.quist", "example.org", "tobias")
     assert {str(first + y) for y in range(4)} <= set(bench.extracted().split())
+
+
+def test_a_hyphen_does_not_join_the_foot_of_the_page(bench, marks):
+    bench.tagger = marks((r"Odile [\w-]+", "PERSON", 0.99))
+    bench.mask(bench.pdf(bench.text("It was signed by Odile Brand-") + bench.text("Page 4", 180, 20)))
+    assert bench.extracted().endswith("Page 4")

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from inkveil.formats.headings import is_personal, kind_of
 from inkveil.formats.image.layout import Cell, Line, Placed, Word
+from inkveil.formats.image.rows import FAR
 from inkveil.formats.image.tables import Tables
 from inkveil.formats.image.wrapping import with_room
 from inkveil.formats.segments import Change, Place, Segment, distributed
@@ -126,6 +127,8 @@ def _line_end(line: Line, following: Line) -> tuple[str, str]:
         if last.endswith(":"):
             return last, " "
         return last, ": " if _names_a_field(line) and not kind_of(following.text) else "\t"
+    if line.angle == following.angle and following.top - line.bottom > FAR * line.height and last.endswith("-"):
+        return last, "\n"  # The word goes on overleaf, not in the page's foot.
     if len(last) > 1 and last.endswith(("-", "\xad")) and last[-2].isalnum() and first[0].isalnum():
         in_one_word = last[-2].isalpha() and (first[0].islower() or (last.isupper() and first.isupper()))
         if last[-1] == "-" and _ADDRESS.search(last[-200:] + first[:200]):
