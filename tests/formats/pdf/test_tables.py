@@ -183,3 +183,10 @@ def test_a_row_whose_numbers_are_wanting_is_no_header(bench):
 def test_a_long_value_does_not_run_on_into_the_next_field(bench):
     rows = [("Subject:", "About the order of the other day"), ("Customer no.:", "44812")]
     assert found(bench, table(bench, rows, width=110)) == {"44812"}
+
+
+def test_a_stretched_line_is_no_header(bench):
+    first = bench.text("The plaintiff who came in today was Odile", y=360, before="6 Tw")
+    assert found(bench, first + bench.text("Brandvold, a teacher from the north of the county.", y=346)) == {
+        "Odile Brandvold"
+    }

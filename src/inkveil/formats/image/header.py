@@ -18,7 +18,7 @@ def header_at(rows: Sequence[Row]) -> tuple[list[Stack], int]:
     found: tuple[list[Stack], int] = [], 0
     stacks: list[Stack] = []
     for depth, row in enumerate(rows):
-        if not _is_worded(row) or (depth and not _goes_on(stacks, rows[depth - 1], row)):
+        if not _is_worded(row) or _is_justified(row) or (depth and not _goes_on(stacks, rows[depth - 1], row)):
             break
         stacks = _stacked(stacks, row)
         if _are_headings(stacks) or (depth + 1 < len(rows) and _head_values(stacks, row, rows[depth + 1])):
@@ -77,6 +77,13 @@ def is_label(piece: Piece) -> bool:
 
 def _is_worded(row: Row) -> bool:
     return len(row) <= MOST_COLUMNS and all(len(piece.words) <= _MOST_WORDS and ":" not in piece.text for piece in row)
+
+
+def _is_justified(row: Row) -> bool:
+    """The words of a line that is stretched stand as far apart as headings do, and some read like them."""
+    is_prose = sum(piece.text[0].islower() and not kind_of(piece.text) for piece in row) >= max(3, len(row) / 2)
+    gaps = [right.left - left.right for left, right in pairwise(row)]
+    return is_prose and max(gaps) - min(gaps) < row[0].height / 2 and not all(piece.text.islower() for piece in row)
 
 
 def _under(stacks: list[Stack], piece: Piece) -> list[Stack]:
