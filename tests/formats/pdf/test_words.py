@@ -99,3 +99,13 @@ def test_a_hyphen_does_not_join_the_foot_of_the_page(bench, marks):
     bench.tagger = marks((r"Odile [\w-]+", "PERSON", 0.99))
     bench.mask(bench.pdf(bench.text("It was signed by Odile Brand-") + bench.text("Page 4", 180, 20)))
     assert bench.extracted().endswith("Page 4")
+
+
+@pytest.mark.parametrize("rotate", [0, 90, 180, 270])
+@pytest.mark.parametrize("matrix", ["1 0 0 1 0 0", "0 1 -1 0 300 0", "-1 0 0 -1 300 300", "0 -1 1 0 0 300"])
+def test_a_line_in_pieces_at_any_angle_to_its_page(bench, rotate, matrix):
+    pieces = zip(("Qu", "e", "nn", "e", "l", "l"), (20, 35.8, 42.3, 55.5, 62, 64.5), strict=True)
+    pdf = bench.pdf(f"{matrix} cm " + "".join(bench.text(*piece) for piece in pieces), size=(300, 300))
+    pdf.pages[0].Rotate = rotate
+    bench.mask(pdf)
+    assert bench.extracted() == "[PERSON]"

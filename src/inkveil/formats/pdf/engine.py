@@ -64,15 +64,13 @@ class Document:
             texts = objects[raw.FPDF_PAGEOBJ_TEXT]
             for each in texts:
                 _forget_marks(each)
-            left, _, _, top = box = page.get_bbox()
-            with closing(page.get_textpage()) as text_page:
-                found = list(glyphs.read(text_page.raw, left, top))
+            found = _glyphs(page)
             font_of = _font_numbers(texts)
             invisible = {glyphs.address(each) for each in texts if _is_invisible(each)}
             unreadable = _unreadable_fonts(found, font_of)
             readable = [glyph for glyph in found if font_of.get(glyph.owner) not in unreadable]
             return Survey(
-                box=box,
+                box=page.get_bbox(),
                 turn=-page.get_rotation() % 360,
                 shown=glyphs.lines(glyph for glyph in readable if glyph.owner not in invisible),
                 invisible=glyphs.lines(glyph for glyph in readable if glyph.owner in invisible),
@@ -101,6 +99,25 @@ class Document:
             with closing(page.render(scale, survey.turn, draw_annots=False, may_draw_forms=False)) as bitmap:
                 picture: Image.Image = bitmap.to_pil().convert("RGB")
                 return picture
+
+
+def _glyphs(page: Any) -> list[glyphs.Glyph]:
+    """PDFium orders and spaces the parts of a line as a viewer shows them, so the page is turned to suit each."""
+    left, _, _, top = page.get_bbox()
+
+    def read() -> defaultdict[int, list[glyphs.Glyph]]:
+        by_rotation = defaultdict(list)
+        with closing(page.get_textpage()) as text_page:
+            for glyph in glyphs.read(text_page.raw, left, top):
+                by_rotation[-90 * round(glyph.angle / 90) % 360].append(glyph)
+        return by_rotation
+
+    shown, found = page.get_rotation(), read()
+    for rotation in found.keys() - {shown}:
+        page.set_rotation(rotation)
+        found[rotation] = read()[rotation]
+        page.set_rotation(shown)
+    return [glyph for own in found.values() for glyph in own]
 
 
 def _objects(page: Any) -> defaultdict[int, list[Any]]:
