@@ -3,6 +3,7 @@
 from io import BytesIO
 
 import pytest
+from pikepdf import Name
 from PIL import Image
 
 from inkveil.files import detect_file
@@ -190,3 +191,19 @@ def test_a_stretched_line_is_no_header(bench):
     assert found(bench, first + bench.text("Brandvold, a teacher from the north of the county.", y=346)) == {
         "Odile Brandvold"
     }
+
+
+@pytest.mark.parametrize(
+    ("bar", "rule"), [(" ", "-------  ----------  -------------"), ("|", "+-------+-----------+--------------+")]
+)
+def test_a_table_that_is_typed(bench, bar, rule):
+    rows = [
+        ("Surname", "First name", "Date of birth"),
+        ("Zwirbel", "Xaver", "04/05/1971"),
+        ("Quast", "Ulla", "17/11/1983"),
+    ]
+    head, *body = (f"{a:7} {bar} {b:10} {bar} {c:13} {bar}" for a, b, c in rows)
+    pdf = bench.pdf("".join(bench.text(line, y=150 - 14 * y) for y, line in enumerate((head, rule, *body))))
+    pdf.pages[0].Resources.Font.F.BaseFont = Name.Courier
+    bench.mask(pdf)
+    assert [bench.extracted().count(label) for label in ("[PERSON]", "[BIRTH_DATE]")] == [4, 2]

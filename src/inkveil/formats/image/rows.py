@@ -1,5 +1,6 @@
 """Cut lines into the pieces that may be cells, and sort those into rows."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +12,8 @@ from inkveil.formats.image.layout import Line, Word, split_at_gaps
 TIGHT = 0.45  # line heights between the lines of one cell
 FAR = 2.5  # line heights between two rows that are not of one table
 MOST_COLUMNS = 40
-_CELL_GAP, _FULL_CELL_GAP = 0.6, 0.33
+_CELL_GAP, _FULL_CELL_GAP = 0.65, 0.33  # A typewriter's space is 0.6 wide.
+_RULE = re.compile(r"[-=_+|─-╿ ]{3,}|[|│║]")
 
 
 @dataclass(slots=True)
@@ -39,7 +41,8 @@ def cut(lines: Sequence[Line]) -> list[list[Piece]]:
     def pieces(part: Line, source: int) -> Iterator[Piece]:
         words: list[Word] = []
         for scrap in split_at_gaps(part, _FULL_CELL_GAP):
-            if words and starts_near(scrap, 1) and starts_near(scrap, 5) > 1:
+            is_ruled = words and any(_RULE.fullmatch(word.text) for word in (words[-1], scrap.words[0]))
+            if is_ruled or (words and starts_near(scrap, 1) and starts_near(scrap, 5) > 1):
                 yield Piece(words, part.angle, part.top, part.bottom, None, source)
                 words = []
             words += scrap.words
@@ -49,8 +52,10 @@ def cut(lines: Sequence[Line]) -> list[list[Piece]]:
 
 
 def rows_of(lines: Sequence[list[Piece]]) -> list[Row]:
+    """Rules that are typed as signs are left out."""
     rows: list[Row] = []
-    for pieces in sorted(lines, key=lambda pieces: (pieces[0].angle, pieces[0].middle)):
+    texts = ([piece for piece in pieces if not _RULE.fullmatch(piece.text)] for pieces in lines)
+    for pieces in sorted(filter(None, texts), key=lambda pieces: (pieces[0].angle, pieces[0].middle)):
         piece, first = pieces[0], rows[-1][0] if rows else None
         if first and first.angle == piece.angle and piece.middle - first.middle < first.height / 2:
             rows[-1] += pieces
