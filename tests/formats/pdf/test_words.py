@@ -109,3 +109,12 @@ def test_a_line_in_pieces_at_any_angle_to_its_page(bench, rotate, matrix):
     pdf.pages[0].Rotate = rotate
     bench.mask(pdf)
     assert bench.extracted() == "[PERSON]"
+
+
+def test_letters_that_are_filled_and_then_outlined(bench):
+    places = zip("Quennell", (20, 29.3, 36, 42.7, 49.4, 56, 62.7, 65.4), strict=True)
+    pdf = bench.pdf("".join(bench.text(sign, x, before=way) for sign, x in places for way in ("", "/G 12.1 Tf 1 Tr")))
+    fonts = pdf.pages[0].Resources.Font
+    fonts.G = pikepdf.Dictionary(fonts.F)
+    bench.mask(pdf)
+    assert bench.extracted() == "[PERSON]"

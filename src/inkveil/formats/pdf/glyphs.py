@@ -3,7 +3,7 @@
 import ctypes
 import math
 import unicodedata
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -83,7 +83,20 @@ def read(page: Any, left: float, top: float) -> Iterator[Glyph]:
 
 
 def lines(glyphs: Iterable[Glyph]) -> list[Line]:
-    return [part for run in _mended(_runs(glyphs)) for part in split_at_gaps(_line(run))]
+    return [part for run in _mended(_runs(_once(glyphs))) for part in split_at_gaps(_line(run))]
+
+
+def _once(glyphs: Iterable[Glyph]) -> Iterator[Glyph]:
+    """Outlined and thickened type is drawn twice. The two letters of "ff" may share a place, but also their object."""
+    latest: defaultdict[str, deque[Glyph]] = defaultdict(lambda: deque(maxlen=4))
+    for glyph in glyphs:
+        for other in (others := latest[glyph.word.text]):
+            distance = abs(glyph.word.left - other.word.left) + abs(glyph.baseline - other.baseline)
+            if distance < 0.1 * glyph.size and glyph.owner != other.owner and glyph.angle == other.angle:
+                break
+        else:
+            others.append(glyph)
+            yield glyph
 
 
 def _follows(last: Glyph, glyph: Glyph, *, back: float) -> bool:
