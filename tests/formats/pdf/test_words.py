@@ -118,3 +118,9 @@ def test_letters_that_are_filled_and_then_outlined(bench):
     fonts.G = pikepdf.Dictionary(fonts.F)
     bench.mask(pdf)
     assert bench.extracted() == "[PERSON]"
+
+
+def test_the_mark_of_a_footnote_is_no_part_of_a_word(bench, marks):
+    bench.tagger = marks((r"Odile \w+", "PERSON", 0.99))
+    bench.mask(bench.pdf("BT /F 12 Tf 20 150 Td (By Odile Brandvold) Tj /F 8 Tf 4 Ts (12) Tj ET"))
+    assert bench.extracted().replace(" ", "") == "By[PERSON]12"

@@ -156,13 +156,20 @@ def _is_in_prose(runs: list[list[Glyph]], index: int) -> bool:
 
 def _line(run: list[Glyph]) -> Line:
     groups = [[run[0].word]]
-    for glyph in run[1:]:
-        if glyph.after_space or glyph.word.left - groups[-1][-1].right > 0.5 * glyph.size:
+    for last, glyph in pairwise(run):
+        is_apart = glyph.after_space or glyph.word.left - last.word.right > 0.5 * glyph.size
+        if is_apart or _is_note_mark(glyph, last) or (glyph.word.text.isalnum() and _is_note_mark(last, glyph)):
             groups.append([])
         groups[-1].append(glyph.word)
     usual = sorted(run, key=lambda glyph: glyph.size)[len(run) // 2]
     words = [word for group in rejoined(groups, usual.size) for word in _words(group)]
     return Line(words, usual.angle, usual.baseline - ASCENT * usual.size, usual.baseline + DESCENT * usual.size)
+
+
+def _is_note_mark(glyph: Glyph, beside: Glyph) -> bool:
+    """A footnote's number is no part of the name or the year that it clings to."""
+    is_raised = glyph.size < 0.9 * beside.size and beside.baseline - glyph.baseline > 0.2 * beside.size
+    return is_raised and glyph.word.text.isdigit()
 
 
 def _words(letters: list[Word]) -> Iterator[Word]:
