@@ -207,3 +207,13 @@ def test_a_table_that_is_typed(bench, bar, rule):
     pdf.pages[0].Resources.Font.F.BaseFont = Name.Courier
     bench.mask(pdf)
     assert [bench.extracted().count(label) for label in ("[PERSON]", "[BIRTH_DATE]")] == [4, 2]
+
+
+def test_labels_in_small_print_under_their_values(bench):
+    fields = [(("Zwirbel", "Surname"), ("Xaver", "First name")), (("44812", "Customer no."), ("North", "Room"))]
+    content = "".join(
+        bench.text(value, 20 + 150 * x, 360 - 40 * y) + bench.text(label, 20 + 150 * x, 348 - 40 * y, "/F 8 Tf")
+        for y, row in enumerate(fields)
+        for x, (value, label) in enumerate(row)
+    )
+    assert found(bench, content) == {"Zwirbel", "Xaver", "44812"}

@@ -70,6 +70,25 @@ def mark_wrapped_labels(row: Row, below: Row, number: int) -> None:
                 piece.cell = cell
 
 
+def mark_captions(above: Row, row: Row, below: Row, number: int) -> bool:
+    """Whether `row` labels the values above it, in small print, as many a form does."""
+    distance = gap(above[0], row[0])
+    is_attached = distance < 1.2 and (not below or gap(row[0], below[0]) > distance + TIGHT)
+    if not max(1, len(row) / 2) < len(above) <= len(row) or not is_attached or row[0].height > 0.9 * above[0].height:
+        return False
+    if not _is_worded(row) or not any(map(is_label, row)) or any(piece.cell or is_label(piece) for piece in above):
+        return False
+    captions = [[caption for caption in row if overlap(value, caption) > 0] for value in above]
+    if any(len(own) != 1 for own in captions):
+        return False
+    cells = {id(caption): Cell(caption.text, number) for caption in row}
+    for value, (caption,) in zip(above, captions, strict=True):
+        value.cell = cells[id(caption)]
+    for caption in row:
+        mark([caption])
+    return True
+
+
 def is_label(piece: Piece) -> bool:
     kind = kind_of(piece.text) if len(piece.words) <= _MOST_WORDS and not has_digits(piece) else ""
     return is_personal(kind) and "@" not in piece.text and (kind not in ALSO_VALUES or piece.text.endswith(":"))

@@ -43,6 +43,9 @@ class Tables:
         distance = gap(rows[number - 1][0], row[0]) if number else FAR
         if table and table.takes_wrapped(row, below):
             return 1
+        if number and header.mark_captions(rows[number - 1], row, below, number):
+            self._table = None
+            return 1
         stacks, depth = header.header_at(rows[number : number + header.MOST_LINES])
         if stacks and not (table and table.holds_values(row)):
             for stack in stacks:
