@@ -124,3 +124,14 @@ def test_the_mark_of_a_footnote_is_no_part_of_a_word(bench, marks):
     bench.tagger = marks((r"Odile \w+", "PERSON", 0.99))
     bench.mask(bench.pdf("BT /F 12 Tf 20 150 Td (By Odile Brandvold) Tj /F 8 Tf 4 Ts (12) Tj ET"))
     assert bench.extracted().replace(" ", "") == "By[PERSON]12"
+
+
+def test_spaces_on_a_page_that_is_drawn_letter_by_letter(bench, marks):
+    bench.tagger = marks((r"Odile Quast", "PERSON", 0.99))
+    places = [
+        *zip("Odile", (20, 29.3, 36, 38.7, 41.4), strict=True),
+        *zip("Quast", (51.4, 60.7, 67.4, 74, 80), strict=True),
+    ]
+    column = "".join(bench.text("H", 380, y) for y in range(140, 20, -10))
+    bench.mask(bench.pdf("".join(bench.text(*place) for place in places) + column))
+    assert bench.extracted().startswith("[PERSON]")

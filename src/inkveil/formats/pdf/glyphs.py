@@ -157,7 +157,9 @@ def _is_in_prose(runs: list[list[Glyph]], index: int) -> bool:
 def _line(run: list[Glyph]) -> Line:
     groups = [[run[0].word]]
     for last, glyph in pairwise(run):
-        is_apart = glyph.after_space or glyph.word.left - last.word.right > 0.5 * glyph.size
+        # PDFium puts no spaces between objects where it takes a sparse page for upright writing.
+        widest = 0.5 if glyph.owner == last.owner else 0.2
+        is_apart = glyph.after_space or glyph.word.left - last.word.right > widest * glyph.size
         if is_apart or _is_note_mark(glyph, last) or (glyph.word.text.isalnum() and _is_note_mark(last, glyph)):
             groups.append([])
         groups[-1].append(glyph.word)
