@@ -18,7 +18,6 @@ import time
 from contextlib import suppress
 from itertools import cycle
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 import psutil
@@ -28,7 +27,7 @@ from speed import ONE_THREAD, mixed_documents
 from inkveil import Anonymizer
 from inkveil.detect.tiers import TIERS
 
-DISTINCT_CHARACTERS, TURNS = 900_000, 3
+DISTINCT_CHARACTERS, TURNS = 900_000, 5
 MEMORY_TIERS = ("rules", "fast")  # on slower ones, a tenth of the corpus is too little to occupy two workers
 
 
@@ -84,7 +83,8 @@ def children_cpu():
 def measure(tier, distinct, seconds):
     texts, first = bare_run(tier, cycle(distinct), distinct[-5:], seconds)
     watch = tier in MEMORY_TIERS
-    # A shared machine's speed drifts by more than the pipeline's overhead, so the three take turns.
+    # A shared machine's speed drifts by more than the pipeline's overhead. So the three take turns, and each one's best
+    # counts, since a busy neighbour can only add time.
     turns = [
         (
             bare_run(tier, texts, distinct[-5:])[1] if turn else first,
@@ -93,8 +93,8 @@ def measure(tier, distinct, seconds):
         )
         for turn in range(TURNS)
     ]
-    bare, one, two = (Cost(*map(median, zip(*costs, strict=True))) for costs in zip(*turns, strict=True))
-    one_start, two_start = (pipeline_run(tier, texts[:1], workers) for workers in (1, 2))
+    bare, one, two = map(min, zip(*turns, strict=True))
+    one_start, two_start = (min(pipeline_run(tier, texts[:1], workers) for _ in range(TURNS)) for workers in (1, 2))
     tenth = pipeline_run(tier, texts[: len(texts) // 10], 2, watch=True) if watch else None
     size = sum(len(text.encode()) for text in texts)
     return {
@@ -105,6 +105,8 @@ def measure(tier, distinct, seconds):
         "share_of_bare_in_cpu_time": bare.cpu / (one.cpu - one_start.cpu),
         "two_workers": one.wall / two.wall,
         "two_workers_after_start": (one.wall - one_start.wall) / (two.wall - two_start.wall),
+        "two_workers_in_each_turn": [alone.wall / pair.wall for _, alone, pair in turns],
+        "cores_busy": two.cpu / two.wall,
         "memory": tenth and (tenth.megabytes, two.megabytes),
         "core_hours_a_terabyte": (one.cpu - one_start.cpu) / size * 1e12 / 3600,
     }
@@ -134,7 +136,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--data", type=Path, metavar="FOLDER")
     parser.add_argument("--scope", type=Path, metavar="FILE", help="which of the data's labels count, as in eval")
-    parser.add_argument("--seconds", type=float, default=15, help="each tier's corpus is this much bare work")
+    parser.add_argument("--seconds", type=float, default=25, help="each tier's corpus is this much bare work")
     parser.add_argument("--tiers", nargs="+", choices=list(TIERS), default=list(TIERS))
     parser.add_argument("--json", type=Path, metavar="FILE")
     arguments = parser.parse_args()
