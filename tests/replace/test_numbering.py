@@ -2,8 +2,6 @@ import re
 
 import pytest
 
-from inkveil import InputError
-
 
 @pytest.mark.parametrize(
     ("names", "numbers"),
@@ -58,6 +56,6 @@ def test_a_title_tells_namesakes_apart(marked, text, numbers):
     assert re.findall(r"_([\d.]+)]", masked) == numbers.split()
 
 
-def test_a_missing_scope_is_not_the_shared_one(marked):
-    with pytest.raises(InputError, match="scope's name"):
-        marked("numbered").with_scope(None)
+def test_a_missing_scope_is_not_shared_in_silence(marked, tmp_path):
+    with pytest.warns(UserWarning, match="default scope"):
+        marked("numbered", vault=tmp_path / "v").with_scope(None).close()

@@ -4,6 +4,7 @@ Much is imported where it is used, so that plain masking starts without it.
 """
 
 import os
+import warnings
 from collections.abc import Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from functools import cached_property
@@ -50,7 +51,13 @@ class Scope:
 
         return cls(name, secret, Vault(vault, required(secret, "a vault"), create=create), labels)
 
-    def sibling(self, name: str) -> "Scope":
+    def sibling(self, name: str | None) -> "Scope":
+        if name is None:
+            if self._vault:  # as a rule, a conversation's id has gone missing
+                warnings.warn(
+                    "with_scope(None) is the vault's default scope, which all such callers share", stacklevel=3
+                )
+            name = DEFAULT_SCOPE
         return Scope(name, self._secret, self._vault, self._labels)
 
     @property
