@@ -120,12 +120,7 @@ class Anonymizer:
 
         Inside a JSON object or array, values are escaped. `json` overrides the guess of whether `text` is one.
         """
-        restorer = self._scope.restorer_for(text, json)
-        restored = restorer.finish(text)
-        if on_unknown:
-            for stand_in in restorer.unknown:
-                on_unknown(stand_in)
-        return restored
+        return _finished(self._scope.restorer_for(text, json), text, on_unknown)
 
     def restorer(self, *, json: bool = False) -> "Restorer":
         """For one streamed text. `json` is for the arguments of a tool call."""
@@ -138,7 +133,7 @@ class Anonymizer:
     def restore_messages(
         self, messages: Iterable[Any], *, on_unknown: Callable[[str], object] | None = None
     ) -> list[dict[str, Any]]:
-        return chat.mapped(messages, lambda text, _key: self.restore(text, on_unknown=on_unknown), outgoing=False)
+        return chat.restored(messages, lambda text: _finished(self._scope.restorer_for_chat(text), text, on_unknown))
 
     def with_scope(self, scope: str) -> Self:
         """A cheap copy that shares models, key and vault. With no vault, its mappings start empty and go with it."""
@@ -166,6 +161,14 @@ class Anonymizer:
             "model": hashlib.sha256(" ".join(models).encode()).hexdigest(),
             "policy": hashlib.sha256(self._pipeline.policy.to_toml().encode()).hexdigest(),
         }
+
+
+def _finished(restorer: "Restorer", text: str, on_unknown: Callable[[str], object] | None) -> str:
+    restored = restorer.finish(text)
+    if on_unknown:
+        for stand_in in restorer.unknown:
+            on_unknown(stand_in)
+    return restored
 
 
 def _check_language(lang: str | None) -> None:

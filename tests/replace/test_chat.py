@@ -115,3 +115,51 @@ def test_speakers_and_keys_that_spell_a_name_go_out_and_come_back(marks, operato
 def test_masked_keys_stay_apart():
     (masked,) = Anonymizer(tier="rules").anonymize_messages([call({"a@example.org": 1, "b@example.org": 2})])
     assert masked == call({"[EMAIL]": 1, "[EMAIL] (2)": 2})
+
+
+def result(content):
+    return [{"role": "tool", "tool_call_id": "c1", "content": content}]
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ('{"phone":2128675309,\n "price": 1.10}', '{"phone":"[PHONE_1]",\n "price": 1.10}'),
+        ('{"a": "x@roth.org", "a": "y@roth.org"}', '{"a": "[EMAIL_1]", "a": "[EMAIL_2]"}'),
+        ('{"x@roth.org" : null}\n{"pin": 4821}\n', '{"[EMAIL_1]" : null}\n{"pin": "[SECRET_1]"}\n'),
+        (r'{"body": "{\"phone\": 2128675309}"}', r'{"body": "{\"phone\": \"[PHONE_1]\"}"}'),
+        ("[4111111111111111, 2]", '["[CARD_1]", 2]'),
+        ("4111111111111111", '"[CARD_1]"'),
+        ("4111 1111 1111 1111", "[CARD_1]"),
+        ('{"phone": 2128675309, "cut', '{"phone": [PHONE_1], "cut'),
+    ],
+)
+def test_a_result_that_is_json_stays_json(numbered, content, expected):
+    assert numbered.anonymize_messages(result(content)) == result(expected)
+
+
+@pytest.mark.parametrize("operator", ["numbered", "encrypt", "fake", "placeholder", "redact", "partial", "hash"])
+def test_json_in_a_result_goes_out_and_comes_back(marks, operator):
+    anonymizer = Anonymizer(operator=operator, key="k", taggers=[marks(("Jürgen Müßig", "PERSON", 1.0))])
+    record = {"who": "😀\nJürgen Müßig", "password": "ab\\c7!x", "phone": 2128675309, "note": "[PERSON_1]"}
+    masked = anonymizer.anonymize_messages(result(json.dumps(record)))
+    sent = json.loads(masked[0]["content"])
+    assert list(sent) == list(record)
+    assert not any(value in str(sent) for value in ("Müßig", "c7!x", "2128675309"))
+    if operator in ("numbered", "encrypt", "fake"):
+        back = json.loads(anonymizer.restore_messages(masked)[0]["content"])
+        assert back == record | {"phone": 2128675309 if operator == "fake" else "2128675309"}
+        assert anonymizer.restore(sent["who"]) == record["who"]
+
+
+def test_a_value_that_runs_over_the_syntax_leaves_it_whole(marks):
+    anonymizer = Anonymizer(operator="numbered", taggers=[marks(("Odalys.*Brennecke", "PERSON", 1.0))])
+    masked = anonymizer.anonymize_messages(result('[{"a": "Odalys"}, {"b": "Brennecke"}]'))
+    assert masked == result('[{"a": "[PERSON_1]"}, {"b": "[PERSON_2]"}]')
+
+
+def test_a_value_cut_from_json_source_is_not_escaped_twice(numbered):
+    source = json.dumps({"password": "ab\\c7!x"})
+    masked = numbered.anonymize(source).text
+    assert numbered.restore_messages(result(masked)) == result(source)
+    assert numbered.restore_messages([call({"to": "[SECRET_1]"})]) == [call({"to": "ab\\c7!x"})]

@@ -9,6 +9,7 @@ from typing import Any
 
 from inkveil.errors import InputError
 from inkveil.languages import words as listed
+from inkveil.replace.json_scalars import edited, looks_like_parameter
 from inkveil.replace.json_text import distinct
 from inkveil.span import Span
 
@@ -20,13 +21,14 @@ Change = Callable[[str, str], str]
 _PROTOCOL = frozenset({"role", "type", "id", "tool_call_id", "tool_use_id", "call_id", "status", "signature"})
 _MEDIA = frozenset({"image_url", "image", "input_image", "input_audio", "audio", "file", "input_file", "document"})
 _SPEAKERS = ("user", "assistant", "system", "developer")
+_TOOLS = ("tool", "function")
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]+")
 # What is left of a token in a speaker's name.
 _BARE_TOKEN = re.compile(r"([A-Z][A-Z_]*?)_(?:([0-9]+)(?:_([0-9]+))?|(1[a-z2-7]{26,}))")
 _WORD = re.compile(r"[^\W\d_]+")
 _DEEPEST = 100
-# In place of a key: the text is itself a key that looks like a parameter's name, or is a speaker's name.
-_PARAMETER, _SPEAKER = "<parameter>", "<speaker>"
+# In place of a key: the text is itself a key that looks like a parameter's name, a speaker's name or a tool's result.
+_PARAMETER, _SPEAKER, _RESULT = "<parameter>", "<speaker>", "<result>"
 
 
 def masked(
@@ -49,9 +51,29 @@ def masked(
             parts[index] = text, [Span(0, len(text), "PERSON")]
     # "Ada_Roth" goes last, so that the plain token stands for "Ada Roth".
     order = sorted(range(len(parts)), key=lambda index: texts[index][1] in (_PARAMETER, _SPEAKER))
-    by_index = dict(zip(order, replace_all([parts[index] for index in order]), strict=True))
+    scalars: list[tuple[str, list[Span]]] = []
+
+    def collect_scalar(text: str, spans: list[Span]) -> str:
+        scalars.append((text, spans))
+        return text
+
+    # JSON is searched as it is written, where keys and nesting are cues, but is changed one scalar at a time.
+    for index in order:
+        edited(*parts[index], collect_scalar, bare=texts[index][1] == _RESULT)
+    written = iter(replace_all(scalars))
+    by_index = {
+        index: edited(parts[index][0], (), lambda _text, _spans: next(written), bare=texts[index][1] == _RESULT)
+        for index in order
+    }
     replaced = (by_index[index] for index in range(len(parts)))
     return mapped(copies, lambda _text, _key: next(replaced), outgoing=True)
+
+
+def restored(messages: Iterable[Any], restore: Callable[[str], str]) -> list[Message]:
+    def change(text: str, key: str) -> str:
+        return edited(text, (), lambda scalar, _spans: restore(scalar), bare=key == _RESULT)
+
+    return mapped(messages, change, outgoing=False)
 
 
 def _name_words(text: str, span: Span) -> list[str]:
@@ -96,6 +118,8 @@ class _Walk:
             return self._speaker(value) if node.get("role") in _SPEAKERS else value  # a tool's name is protocol
         if key == "arguments" and isinstance(value, str):
             return self._arguments(value, depth)
+        if key in ("content", "output") and isinstance(value, str) and _is_result(node):
+            return self._change(value, _RESULT)
         is_part = isinstance(value, list | tuple) or (isinstance(value, Mapping) and value.get("type") == "text")
         if key in ("arguments", "input") or (key in ("content", "output") and not is_part):
             return self._data(value, "", depth)
@@ -139,7 +163,11 @@ class _Walk:
         """A parameter's name is not searched. Any other key, such as an e-mail address, is data."""
         if not isinstance(name, str):
             return name
-        return distinct(self._change(name, _PARAMETER if name.isidentifier() and name[0].islower() else ""), taken)
+        return distinct(self._change(name, _PARAMETER if looks_like_parameter(name) else ""), taken)
+
+
+def _is_result(node: Mapping[str, Any]) -> bool:
+    return node.get("role") in _TOOLS or str(node.get("type")).endswith(("tool_result", "_call_output"))
 
 
 def _plain(node: Any, depth: int = 0) -> Any:

@@ -17,8 +17,11 @@ class Restorer:
     were left, because the scope never issued them or they were erased.
     """
 
-    def __init__(self, finder: Callable[[], AbstractContextManager[Finder]], *, json: bool) -> None:
-        self._finder, self._json = finder, json
+    def __init__(
+        self, finder: Callable[[], AbstractContextManager[Finder]], *, json: bool, plain: bool = False
+    ) -> None:
+        """In a `plain` text, a value that was cut from JSON source loses its escapes."""
+        self._finder, self._json, self._plain = finder, json, plain
         # The character before the held text tells whether that starts a word.
         self._previous, self._held = " ", ""
         self._given = 0
@@ -65,4 +68,6 @@ class Restorer:
         if found.value is None:
             self.unknown.append(written)
             return None
+        if found.verbatim and self._plain:
+            return unescaped(found.value, final=True).text
         return with_escapes(found.value) if self._json and not found.verbatim else found.value

@@ -94,6 +94,13 @@ class Scope:
 
         return self.restorer(json=isinstance(text, str) and is_json(text) if json is None else json)
 
+    def restorer_for_chat(self, text: str) -> "Restorer":
+        """For prose, or one scalar of JSON. Only JSON that does not parse still has its escapes."""
+        from inkveil.replace.json_text import opens_like_json
+        from inkveil.replace.restorer import Restorer
+
+        return Restorer(self._finder, json=False, plain=not opens_like_json(text))
+
     @contextmanager
     def _finder(self) -> Iterator["Finder"]:
         from inkveil.replace.finder import Finder
