@@ -163,3 +163,43 @@ def test_a_value_cut_from_json_source_is_not_escaped_twice(numbered):
     masked = numbered.anonymize(source).text
     assert numbered.restore_messages(result(masked)) == result(source)
     assert numbered.restore_messages([call({"to": "[SECRET_1]"})]) == [call({"to": "ab\\c7!x"})]
+
+
+RECORD = {"name": "Odalys Brennecke", "id": "ob@roth.org", "card": 4111111111111111}
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        *result([RECORD]),
+        *result([RECORD | {"type": "customer"}]),
+        {"role": "user", "content": [{"type": "tool_result", "tool_use_id": "c1", "content": [RECORD]}]},
+        {"type": "function_call_output", "call_id": "c1", "output": [RECORD]},
+        {"role": "user", "content": "", "metadata": RECORD},
+        {"role": "user", "content": "", "author": {"name": "Odalys Brennecke"}},
+        {"role": "human", "name": "Odalys Brennecke", "content": ""},
+        *result({4111111111111111: "due"}),
+        call({"gb82west12345698765432": 1}),
+    ],
+)
+def test_records_and_keys_are_not_taken_for_protocol(numbered, message):
+    masked = numbered.anonymize_messages([message])
+    restored = numbered.restore_messages(masked)
+    for value in ("Brennecke", "roth", "4111", "5698"):
+        assert value not in str(masked)
+        assert (value in str(restored)) == (value in str(message))
+
+
+def test_the_protocol_reaches_the_server_unchanged(marks):
+    anonymizer = Anonymizer(taggers=[marks(("Odalys|line1", "PERSON", 1.0))])
+    messages = [
+        {"role": "assistant", "content": [{"type": "redacted_thinking", "data": "Odalys"}]},
+        {"type": "reasoning", "id": "Odalys", "encrypted_content": "Odalys"},
+        {
+            "role": "assistant",
+            "tool_calls": [{"function": {"name": "Odalys"}}, {"custom": {"name": "Odalys", "input": ""}}],
+        },
+        {"role": "tool", "name": "Odalys", "content": [{"type": "search_result", "encrypted_content": "Odalys"}]},
+        call({"line1": ""}),
+    ]
+    assert anonymizer.anonymize_messages(messages) == messages

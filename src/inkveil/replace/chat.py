@@ -19,8 +19,11 @@ Change = Callable[[str, str], str]
 
 # The protocol's own fields, which name no person and must reach the server unchanged.
 _PROTOCOL = frozenset({"role", "type", "id", "tool_call_id", "tool_use_id", "call_id", "status", "signature"})
+# What the server sealed, and refuses if one character differs.
+_SEALED = frozenset({"encrypted_content", "encrypted_index", "thought_signature"})
 _MEDIA = frozenset({"image_url", "image", "input_image", "input_audio", "audio", "file", "input_file", "document"})
-_SPEAKERS = ("user", "assistant", "system", "developer")
+_TEXT_PARTS = ("text", "input_text", "output_text")
+_RESULT_PARTS = ("search_result", "fetch_result", "execution_result", "_result_error", "tool_reference")
 _TOOLS = ("tool", "function")
 _NOT_IN_A_NAME = re.compile(r"[^A-Za-z0-9_-]+")
 # What is left of a token in a speaker's name.
@@ -43,8 +46,12 @@ def masked(
         return text
 
     copies = mapped(messages, collect, outgoing=True)
-    read = [("", "") if key == _PARAMETER else (text, "name" if key == _SPEAKER else key) for text, key in texts]
-    parts = [(text, found) for (text, _), found in zip(texts, detect_together(read, detect), strict=True)]
+    spans = detect_together([_as_read(text, key) for text, key in texts], detect)
+    # A tool fails without its parameter, so a tagger's word is not enough to mask one.
+    parts = [
+        (text, [span for span in found if key != _PARAMETER or span.source in ("rule", "policy")])
+        for (text, key), found in zip(texts, spans, strict=True)
+    ]
     names = {word for text, found in parts for span in found for word in _name_words(text, span)}
     for index, (text, key) in enumerate(texts):
         if key == _PARAMETER and names and names.issuperset(text.lower().split("_")):
@@ -76,6 +83,13 @@ def restored(messages: Iterable[Any], restore: Callable[[str], str]) -> list[Mes
     return mapped(messages, change, outgoing=False)
 
 
+def _as_read(text: str, key: str) -> tuple[str, str]:
+    if key == _PARAMETER:
+        # With digits, it may be an IBAN or an access token.
+        return text if any(map(str.isdigit, text)) else "", ""
+    return text, "name" if key == _SPEAKER else key
+
+
 def _name_words(text: str, span: Span) -> list[str]:
     words = _WORD.findall(text[span.start : span.end].lower()) if span.label == "PERSON" else []
     return [word for word in words if len(word) > 2 and word not in listed("names", "ordinary_words")]
@@ -100,30 +114,51 @@ class _Walk:
     def __init__(self, change: Change, outgoing: bool) -> None:
         self._change, self._outgoing = change, outgoing
 
-    def message(self, node: Any, depth: int) -> Any:
+    def message(self, node: Any, depth: int, above: str = "") -> Any:
         node = _plain(node, depth)
         if isinstance(node, list | tuple):
-            return [self.message(each, depth + 1) for each in node]
+            return [self.message(each, depth + 1, above) for each in node]
         if not isinstance(node, Mapping):
             return self._change(node, "") if isinstance(node, str) else node
         if isinstance(kind := node.get("type"), str) and kind in _MEDIA:
             if self._outgoing:
                 raise InputError(f"a part of type {kind!r} cannot be masked. Take it out, and add it again afterwards.")
             return node
-        return {key: self._field(node, key, depth + 1) for key in node}
+        return {key: self._field(node, key, depth + 1, above) for key in node}
 
-    def _field(self, node: Mapping[str, Any], key: str, depth: int) -> Any:
+    def _field(self, node: Mapping[str, Any], key: str, depth: int, above: str) -> Any:
         value = node[key]
         if key == "name" and isinstance(value, str):
-            return self._speaker(value) if node.get("role") in _SPEAKERS else value  # a tool's name is protocol
+            if "role" in node:
+                return value if node["role"] in _TOOLS else self._speaker(value)
+            return value if _names_a_tool(node, above) else self._change(value, key)
         if key == "arguments" and isinstance(value, str):
             return self._arguments(value, depth)
-        if key in ("content", "output") and isinstance(value, str) and _is_result(node):
-            return self._change(value, _RESULT)
+        if key in ("content", "output") and _is_result(node):
+            return self._result(value, depth)
         is_part = isinstance(value, list | tuple) or (isinstance(value, Mapping) and value.get("type") == "text")
-        if key in ("arguments", "input") or (key in ("content", "output") and not is_part):
+        if key in ("arguments", "input", "metadata") or (key in ("content", "output") and not is_part):
             return self._data(value, "", depth)
-        return value if key in _PROTOCOL and isinstance(value, str) else self.message(value, depth)
+        is_sealed = key in _SEALED or (key == "data" and node.get("type") == "redacted_thinking")
+        if isinstance(value, str) and (key in _PROTOCOL or is_sealed):
+            return value
+        return self.message(value, depth, str(key))
+
+    def _result(self, node: Any, depth: int) -> Any:
+        """A tool gives text, parts or records of its own. In a record, `name`, `id` and numbers are data."""
+        node = _plain(node, depth)
+        if isinstance(node, str):
+            return self._change(node, _RESULT)
+        if isinstance(node, list | tuple):
+            return [self._part_or_record(each, depth + 1) for each in node]
+        is_text = isinstance(node, Mapping) and node.get("type") == "text" and "text" in node
+        return self.message(node, depth) if is_text else self._data(node, "", depth)
+
+    def _part_or_record(self, node: Any, depth: int) -> Any:
+        node = _plain(node, depth)
+        kind = str(node.get("type")) if isinstance(node, Mapping) else ""
+        is_part = (kind in _TEXT_PARTS and "text" in node) or kind in _MEDIA or kind.endswith(_RESULT_PARTS)
+        return self.message(node, depth) if is_part else self._data(node, "", depth)
 
     def _speaker(self, name: str) -> str:
         """Such a name may hold only certain characters."""
@@ -160,10 +195,17 @@ class _Walk:
         return int(changed) if is_whole_number else changed
 
     def _key(self, name: Any, taken: dict[str, int]) -> Any:
-        """A parameter's name is not searched. Any other key, such as an e-mail address, is data."""
+        """A key that is no parameter's name, such as an e-mail address or a number, is data."""
+        if isinstance(name, int):
+            new = self._data(name, "", 0)
+            return new if isinstance(new, int) else distinct(new, taken)
         if not isinstance(name, str):
             return name
         return distinct(self._change(name, _PARAMETER if looks_like_parameter(name) else ""), taken)
+
+
+def _names_a_tool(node: Mapping[str, Any], above: str) -> bool:
+    return "type" in node or "arguments" in node or "input" in node or "function" in above or "tool" in above
 
 
 def _is_result(node: Mapping[str, Any]) -> bool:
