@@ -251,3 +251,15 @@ def test_a_joined_particle_goes_with_its_surname(marked, name):
 
 def test_the_link_to_a_profile_stays_a_link(marked):
     assert marked("fake").each("USERNAME", "https://social.test/in/ada-roth")[0].startswith("https://example.")
+
+
+@pytest.mark.parametrize("layout", ["«PERSON:{} {}»", "«PERSON:{}, {}.»", "«PERSON:{}», «PERSON:{}»."])
+def test_namesakes_keep_their_suffixes(marked, layout):
+    def both(name):
+        return " and ".join(layout.format(name, suffix) for suffix in ("Jr", "Sr", "III"))
+
+    anonymizer = marked("fake")
+    masked = anonymizer.mask(both("Harold Quimby"))
+    layout = layout.replace("«PERSON:", "").replace("»", "")
+    assert masked == both(anonymizer.mask("«PERSON:Harold Quimby»"))
+    assert anonymizer.restore(masked) == both("Harold Quimby")

@@ -59,3 +59,29 @@ def test_a_title_tells_namesakes_apart(marked, text, numbers):
 def test_a_missing_scope_is_not_shared_in_silence(marked, tmp_path):
     with pytest.warns(UserWarning, match="default scope"):
         marked("numbered", vault=tmp_path / "v").with_scope(None).close()
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("«PERSON:Bo Roth Jr» «PERSON:Bo Roth Sr.» «PERSON:Roth Jr»", "[PERSON_1] [PERSON_2] [PERSON_1.2]"),
+        ("«PERSON:Bo Roth» «PERSON:Bo Roth II» «PERSON:Bo Roth III»", "[PERSON_1] [PERSON_2] [PERSON_3]"),
+        ("«PERSON:Bo Roth Jr» «PERSON:Bo Roth Sr» «PERSON:Roth»", "[PERSON_1] [PERSON_2] [PERSON_3]"),
+        ("«PERSON:Bo Roth», Jr. «PERSON:Bo Roth», Sr.", "[PERSON_1], Jr. [PERSON_2], Sr."),
+        ("«PERSON:Bo Roth» jun. «PERSON:Bo Roth» sen.", "[PERSON_1] jun. [PERSON_2] sen."),
+        ("«PERSON:Bo Roth» «PERSON:Bo Roth Jr» «PERSON:Roth»", "[PERSON_1] [PERSON_1.2] [PERSON_1.3]"),
+    ],
+)
+def test_generations_are_told_apart(marked, text, expected):
+    anonymizer = marked("numbered")
+    assert anonymizer.mask(text) == anonymizer.mask(text) == expected
+    assert anonymizer.restore(expected) == text.replace("«PERSON:", "").replace("»", "")
+
+
+def test_generations_stay_apart_in_a_scope_and_are_erased_apart(marked):
+    anonymizer = marked("numbered")
+    names = ["Bo Roth Jr", "Bo Roth Sr", "Roth Sr", "Bo Roth Jr"]
+    tokens = ["[PERSON_1]", "[PERSON_2]", "[PERSON_2.2]", "[PERSON_1]"]
+    assert [anonymizer.mask(f"«PERSON:{name}»") for name in names] == tokens
+    assert anonymizer.erase("Bo Roth Sr") == [True]
+    assert anonymizer.restore("[PERSON_1] [PERSON_2] [PERSON_2.2]") == "Bo Roth Jr [PERSON_2] [PERSON_2.2]"

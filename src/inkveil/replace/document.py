@@ -21,6 +21,7 @@ class Mention:
     value: str = field(repr=False)
     before: str = field(repr=False)
     verbatim: bool
+    after: str = field(default="", repr=False)
 
     @property
     def label(self) -> str:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from inkveil.errors import InputError
-from inkveil.replace.names import Name, fits, full_words, name_of
+from inkveil.replace.names import Name, fits, full_words, generation_of, name_of
 from inkveil.replace.spelling import compact, fold, legible
 from inkveil.replace.store import BY_VALUE, Changes, Entries, Record
 
@@ -64,6 +64,10 @@ class Erasure:
                 name = record.get("name") or name_of(value)
                 others = (other for word in full_words(name)[:1] for other in self._names.get(word, ()))
                 places |= {place for place, other in others if fits(name, other)}
+        if generation := record.get("generation"):
+            # In an older vault, father and son may share one record.
+            own = {"", generation, *(generation_of(value) for value, *_ in record["values"])}
+            places = {place for place in places if generation_of(self._values[place]) in own}
         return places
 
 

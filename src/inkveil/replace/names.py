@@ -20,6 +20,8 @@ _TITLE_WORD = re.compile(r"([^\W\d_]+)\.?\s*$")
 _JOINED_PARTICLE = re.compile(r"[ae]l-|d[ae]ll['’]", re.IGNORECASE)
 _ALSO_NAMES = frozenset({"dame", "don", "dona", "ing", "lady", "lord", "med", "ra", "sig"})
 _SUFFIXES = frozenset({"jr", "sr", "ii", "iii", "iv"})
+_SUFFIX = re.compile(r",?\s(?:(?P<suffix>(?i:jr|sr)|I{2,3}|IV)\b|(?P<german>jun|sen)\.)")
+_GERMAN_SUFFIXES = {"jun": "jr", "sen": "sr"}
 
 
 class Part(NamedTuple):
@@ -48,6 +50,21 @@ def parts_of(written: str) -> list[Part]:
             parts.append(part if start is None else part._replace(start=start))
             start = None
     return parts if len(parts) <= _MOST_PARTS else []
+
+
+def generation_of(value: str, after: str = "") -> str:
+    """What tells a father from a son of the same name, such as "jr", at the end of the value or just after it."""
+    words = _LETTERS.findall(_POSSESSIVE.sub("", legible(value)))
+    if len(words) > 1 and (last := fold(words[-1])) in _SUFFIXES:
+        return last
+    if match := _SUFFIX.match(after):
+        return fold(match["suffix"] or _GERMAN_SUFFIXES[match["german"]])
+    return ""
+
+
+def is_suffix(gap: str, value: str) -> bool:
+    """Whether `value`, this far behind a name, is only its suffix. "JR" may be somebody's initials."""
+    return value.lower().rstrip(".") in _SUFFIXES and value[:2] not in ("JR", "SR") and gap in (" ", ", ")
 
 
 def titles_ending(before: str) -> list[str]:

@@ -1,10 +1,11 @@
 """The `numbered` operator: one number for each person or value in a scope, and a suffix for each further spelling."""
 
+from collections import defaultdict
 from functools import cached_property
 
 from inkveil.replace.document import Document, Mention
 from inkveil.replace.lexicon import gender_of
-from inkveil.replace.names import CROWD, Name, fits, full_words, name_of, title_gender
+from inkveil.replace.names import CROWD, Name, fits, full_words, generation_of, name_of, title_gender
 from inkveil.replace.spelling import fold, identity
 from inkveil.replace.store import Ledger, Record
 
@@ -19,6 +20,8 @@ class Numbering:
         label = mention.label
         name = self._document.cast.fullest(mention.value) if label == "PERSON" else ()
         number = self._mentioned(mention, name) if name else self._number(label, identity(label, mention.value))
+        if name and self._generations[name]:
+            number = self._in_generation(mention, name, number)
         entity = self._entity(label, number)
         spelling = [mention.value, mention.verbatim]
         if spelling not in entity["values"]:
@@ -51,6 +54,32 @@ class Numbering:
                 return number
             name = fitting[0] if len(fitting) == 1 else name
         return self._person(name)
+
+    def _in_generation(self, mention: Mention, name: Name, number: int) -> int:
+        """The first of "Bo Roth Jr" and "Bo Roth Sr" keeps the name's number. Beside both, "Bo Roth" is a third."""
+        own, entity = generation_of(mention.value, mention.after), self._entity("PERSON", number)
+        held, several = generation_in(entity), len(self._generations[name]) > 1
+        apart = f"?{own} {number}"
+        is_free = not entity["values"] or not (several or self._ledger.get(f"number|PERSON|{apart}"))
+        if own == held or not (own or several) or (not held and is_free):
+            self._note(number, generation=own or held)
+            return number
+        number = self._number("PERSON", apart)
+        self._note(number, generation=own, name=entity.get("name", list(name)))
+        return number
+
+    def _note(self, number: int, **facts: object) -> None:
+        entity = self._entity("PERSON", number)
+        if any(entity.get(key) != fact for key, fact in facts.items()):
+            self._ledger.put(entity_key("PERSON", number), {**entity, **facts})
+
+    @cached_property
+    def _generations(self) -> dict[Name, set[str]]:
+        found: dict[Name, set[str]] = defaultdict(set)
+        for each in self._document.mentions:
+            if each.label == "PERSON" and (generation := generation_of(each.value, each.after)):
+                found[self._document.cast.fullest(each.value)].add(generation)
+        return found
 
     def _gender(self, name: Name, surname: str) -> str | None:
         if name in self._titled:
@@ -98,6 +127,13 @@ class Numbering:
 
     def _bearers(self, word: str) -> list[int]:
         return list((self._ledger.get(f"word|{word}") or {}).get("numbers", ()))
+
+
+def generation_in(entity: Record) -> str:
+    """Where none is on record, the first spelling that has one tells."""
+    if "generation" in entity:
+        return str(entity["generation"])
+    return next(filter(None, (generation_of(value) for value, *_ in entity["values"])), "")
 
 
 def entity_key(label: str, number: int | str) -> str:

@@ -7,6 +7,7 @@ from functools import cached_property
 from inkveil.replace import one_way
 from inkveil.replace.document import Document, Mention
 from inkveil.replace.json_text import needs_escapes, opens_like_json
+from inkveil.replace.names import is_suffix
 from inkveil.replace.numbering import Numbering
 from inkveil.replace.operators import REVERSIBLE, Operators, call
 from inkveil.replace.render import Change
@@ -24,7 +25,8 @@ def write(
     parts: Sequence[tuple[str, Sequence[Span]]], operators: Operators, scope: Scope, locale: str | None, subject: str
 ) -> list[list[Change]]:
     """The parts are one document, and its mappings are stored in one transaction before anything is returned."""
-    by_part = [_mentions(text, spans) for text, spans in parts]
+    fakes_names = operators.of("PERSON") == "fake"
+    by_part = [_mentions(text, _without_suffixes(text, spans) if fakes_names else spans) for text, spans in parts]
     document = Document([text for text, _ in parts], [each for part in by_part for each in part], locale)
     by_part = [[each for each in part if operators.of(each.label) != "keep"] for part in by_part]
     chosen = [(each, operators.of(each.label)) for part in by_part for each in part]
@@ -44,12 +46,26 @@ def write(
     return changes
 
 
+def _without_suffixes(text: str, spans: Sequence[Span]) -> list[Span]:
+    """A fake name keeps its "Jr", also where that was found apart from it."""
+    return [
+        span
+        for last, span in zip([None, *spans], spans, strict=False)
+        if not (
+            last
+            and last.label == span.label == "PERSON"
+            and is_suffix(text[last.end : span.start], text[span.start : span.end])
+        )
+    ]
+
+
 def _mentions(text: str, spans: Sequence[Span]) -> list[Mention]:
     in_json = opens_like_json(text)
     mentions = []
     for span in spans:
         value, before = text[span.start : span.end], text[max(span.start - _CONTEXT, 0) : span.start]
-        mentions.append(Mention(span, value, before, in_json and needs_escapes(value)))
+        after = text[span.end : span.end + _CONTEXT]
+        mentions.append(Mention(span, value, before, in_json and needs_escapes(value), after))
     return mentions
 
 
