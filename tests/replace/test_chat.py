@@ -128,6 +128,7 @@ def result(content):
         ('{"a": "x@roth.org", "a": "y@roth.org"}', '{"a": "[EMAIL_1]", "a": "[EMAIL_2]"}'),
         ('{"x@roth.org" : null}\n{"pin": 4821}\n', '{"[EMAIL_1]" : null}\n{"pin": "[SECRET_1]"}\n'),
         (r'{"body": "{\"phone\": 2128675309}"}', r'{"body": "{\"phone\": \"[PHONE_1]\"}"}'),
+        ('{"password": "[19840503]"}', '{"password": "[SECRET_1]"}'),
         ("[4111111111111111, 2]", '["[CARD_1]", 2]'),
         ("4111111111111111", '"[CARD_1]"'),
         ("4111 1111 1111 1111", "[CARD_1]"),

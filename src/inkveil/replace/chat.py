@@ -69,7 +69,7 @@ def masked(
         edited(*parts[index], collect_scalar, bare=texts[index][1] == _RESULT)
     written = iter(replace_all(scalars))
     by_index = {
-        index: edited(parts[index][0], (), lambda _text, _spans: next(written), bare=texts[index][1] == _RESULT)
+        index: edited(*parts[index], lambda _text, _spans: next(written), bare=texts[index][1] == _RESULT)
         for index in order
     }
     replaced = (by_index[index] for index in range(len(parts)))

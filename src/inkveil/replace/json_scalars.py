@@ -23,7 +23,9 @@ _decode = json.JSONDecoder(parse_int=str).raw_decode
 
 def edited(text: str, spans: Sequence[Span], edit: Edit, *, bare: bool = False, layer: int = 0) -> str:
     """`edit` gets each scalar of JSON or JSON Lines, or else the whole text. With `bare`, a lone scalar is JSON too."""
-    if layer >= _MOST_LAYERS or not _parses(text, bare=bare):
+    # A password such as "[1984]" is one value, though it parses.
+    is_one_value = len(spans) == 1 and spans[0].end - spans[0].start == len(text) and not bare
+    if is_one_value or layer >= _MOST_LAYERS or not _parses(text, bare=bare):
         return edit(text, list(spans))
     ascii_only = "\\u" in text and text.isascii()
     pieces: list[str] = []
