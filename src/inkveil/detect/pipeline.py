@@ -5,6 +5,7 @@ from dataclasses import replace
 from operator import attrgetter
 
 from inkveil.detect.assemble import assemble
+from inkveil.detect.assemble.address_fields import address_fields
 from inkveil.detect.assemble.hints import Hints, hints_of
 from inkveil.detect.assemble.mentions import Mentions
 from inkveil.detect.assemble.runs import accepted_runs
@@ -143,6 +144,9 @@ class _Run:
             self.stage = "assembler"
             mentions = list(Mentions(text, spans).find(name_hints))
             added += self._custom.without_allowed(text, self._gate(text, mentions))
+        if spans and "assemblers" not in self._without:
+            self.stage = "assembler"
+            added += self._custom.without_allowed(text, list(address_fields(text, spans)))
         self.stage = "union"
         spans += added
         for index, span in enumerate(spans):

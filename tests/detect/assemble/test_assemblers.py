@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from inkveil import Anonymizer
@@ -48,6 +50,28 @@ def test_whole_names(marks, text, hit, faint, expected):
 )
 def test_whole_addresses(marks, text, hit, expected):
     assert masked(text, marks((hit, "ADDRESS", 0.8))) == expected
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Street: <14 Quince Road>\nTown / County: <Bury St. Edmunds>\nPost code: <IP33 1AA>\nCountry: England",
+        "PLZ: <53604> Ort: <Bad Honnef> Straße: <Quittenweg 7> Menge: 4",
+        "- **Adresse :** <3 rue du Coing>\n\n- **Code postal :** <69003>\n\n- **Ville :** <Sainte-Foy>",
+        "| Indirizzo | <via dei Cedri 3> |\n| CAP | <20121> |\n| Comune | <Sesto San Giovanni> |",
+        "Domicilio: <Calle Membrillo 5>.\nLocalidad: <Alcalá de Henares>. CP: <28801>. Motivo: Tos",
+        '{"street": "<9 Fir Lane>", "billingCity": "<red oak>", "state": "TX", "zip": <75154>, "total": 12000}',
+        '[{"city": "Oslo"}, {"street": "<9 Fir Lane>", "city": "<Ely>"}, {"city": "Bergen"}]',
+        "street=<9 Fir Lane>, postal_code=<75154>, city=None, capacity=40",
+        "The van left <9 Fir Lane> at noon. City: Oslo",
+        "Street: <9 Fir Lane>\n" + "The parcel is heavy. " * 10 + "\nCity: Oslo",
+    ],
+)
+def test_fields_beside_a_street(marks, form):
+    streets = marks(
+        ("14 Quince Road|Quittenweg 7|3 rue du Coing|via dei Cedri 3|Calle Membrillo 5|9 Fir Lane", "ADDRESS", 0.8)
+    )
+    assert masked(re.sub("[<>]", "", form), streets) == re.sub("<.*?>", "[ADDRESS]", form)
 
 
 @pytest.mark.parametrize(
