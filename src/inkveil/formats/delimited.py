@@ -114,14 +114,16 @@ def _separator(text: str, candidates: str) -> str:
     if declared := _DECLARED.match(text):
         return declared[1]
 
-    def merit(separator: str) -> tuple[int, int, int]:
+    def merit(separator: str) -> tuple[int, int, int, int]:
         rows = [row for row, _ in islice(_rows(text[:_SAMPLE], separator, final=True), _SAMPLE_ROWS)]
         split = [row for row in rows if len(row) > 1]
         widths = Counter(map(len, split))
         # The wrong separator leaves quotes and the right one inside cells.
         odd = sum('"' in cell[0][:1] + cell[0][-1:] for row in split for cell in row if not cell[3])
         headings = max((sum(bool(kind_of(cell[0])) for cell in row) for row in split[:10]), default=0)
-        return len(split) + max(widths.values(), default=0) - odd + 2 * headings, headings, max(widths, default=0)
+        spaced = sum(cell[0].startswith(" ") for row in split for cell in row[1:])  # as the comma of "Roth, Ada" is
+        evenness = len(split) + max(widths.values(), default=0) - odd
+        return evenness + 2 * headings, headings, max(widths, default=0), -spaced
 
     best = max(candidates, key=merit)
     first = re.split("[\r\n]", text[:200])[0]
