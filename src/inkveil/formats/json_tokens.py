@@ -180,6 +180,7 @@ class Walker:
         segment = Segment(text, (("record", self.records), *place) if self._lines else place, record=level.record)
         if is_key:
             segment.structural = text.isidentifier() or bool(kind_of(text))
+            segment.key_of = level, level.parent
         else:
             self._cue(segment, level)
         tokens.append(Token(segment, *match.span(group), group == _STRING, level.masked_keys if is_key else None))
@@ -187,6 +188,8 @@ class Walker:
 
     def _cue(self, segment: Segment, level: _Level) -> None:
         segment.cue, segment.label = cue_of(level.parent, level.key), self._label(level)
+        if level.is_row:
+            segment.loose_column = level.base.rpartition("[")[0], level.index
         if level.headings is not None and is_plain_heading(segment.text) and not is_personal(kind_of(segment.cue)):
             segment.structural = True
         elif column := level.column:

@@ -21,7 +21,9 @@ class Segment:
     it stands in the decoded file, if that is text: one offset if it stands there verbatim, or else one for each
     character and for its end. A `structural` text, such as a key, is what programs rely on, so masking it takes more
     evidence. Segments with one `record` are fields of one thing; by default, those whose places differ in the last
-    step. Cells with one `column` stand above one another, which tells something where there is no heading.
+    step. Cells with one `column` stand above one another, which tells something where there is no heading. A
+    `loose_column`, as Markdown and JSON have, serves only to tell whether a table's first row is a header. A key has
+    `key_of`: its object, and the key that this stands under.
     """
 
     text: str = field(repr=False)
@@ -33,6 +35,8 @@ class Segment:
     structural: bool = False
     record: Hashable = field(default=None, repr=False)
     column: Hashable = field(default=None, repr=False)
+    loose_column: Hashable = field(default=None, repr=False)
+    key_of: tuple[Hashable, str] | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -19,6 +19,7 @@ class Document:
         self.source = Passage.of(text)
         self.editor = editor
         self.record: Hashable = None  # the row or object whose fields are being added
+        self.column: Hashable = None
         self._place = place
         self._waiting: list[tuple[Passage, Segment]] = []
         self._characters = 0
@@ -45,6 +46,7 @@ class Document:
         if text.strip() and not options.keeps(cue):
             label, origin = options.label_of(cue) or label, self.origin(passage)
             segment = Segment(text, self.place(within), cue, label, joined, origin, structural, self.record)
+            segment.loose_column = self.column
             self._waiting.append((passage, segment))
             self._characters += passage.length
 

@@ -108,7 +108,9 @@ class _Reader:
                 within = (("table", table), ("row", row), ("column", column))
                 inline.Inline(self._document, self._labels, self._prose, cell.start(), stop, within).read()
                 self._captions.text(self._prose.text)
+                self._document.column = table, column
                 self._end_passage(self._captions.cue, within, is_heading=is_heading)
+                self._document.column = None
         self._document.record = None
 
     def _end_passage(self, cue: str = "", within: Place = (), *, is_heading: bool = False) -> None:

@@ -18,6 +18,7 @@ from inkveil.formats.segments import Change, Place, applied, distributed
 # By row and column, the names of the columns of Excel's own tables. Their header cells must say just the same.
 TableHeaders = Mapping[int, Mapping[int, str]]
 _IN_COMB = Column(kept=True)  # read with the other boxes, and not again
+_LONGEST_QUANTITY = 5
 
 
 class Sheet:
@@ -25,7 +26,7 @@ class Sheet:
         self._reader, self._cells, self._part, self._headers, self._pivots = reader, cells, part, headers, pivots
         self.place: Place = (("sheet", name),)
         self._headings = Headings(reader.editor.options)
-        self._row = 0
+        self._row = self._first_row = 0
         self.rows = Rows(part)
         # For each batch, by position in it: the texts that may be copies of a cell that is masked later.
         self._copies: list[dict[tuple[int, int], list[str]]] = []
@@ -50,6 +51,7 @@ class Sheet:
                 continue
             stated = element.get("r", "")
             previous, self._row = self._row, int(stated) if stated.isdecimal() and len(stated) < 9 else self._row + 1
+            self._first_row = self._first_row or (self._row if len(texts[at]) > 1 else 0)
             header = self._headers.get(self._row, {})
             below = texts[at + 1 : at + ROWS_AHEAD]
             # A form is short, and a later batch does not see the header of its table.
@@ -103,7 +105,10 @@ class Sheet:
 
     def _shown(self, cell: Cell, column: Column) -> str:
         if cell.kind == "n" and cell.text[-1:].isdigit():
-            return self._cells.numbers.shown(cell.text.strip(), cell.element.get("s", "0"), column)
+            shown = self._cells.numbers.shown(cell.text.strip(), cell.element.get("s", "0"), column)
+            # Even a quantity tells something in the first row: that it may be no header.
+            is_sign = self._row == self._first_row and not column.cue and len(cell.text) <= _LONGEST_QUANTITY
+            return shown or (cell.text if is_sign else "")
         if cell.kind == "d":
             return cell.text[:10]
         return "" if cell.kind in ("b", "e") and len(cell.text) < 8 else cell.text

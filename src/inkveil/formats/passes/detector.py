@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cache, partial
 
 from inkveil.anonymizer import Anonymizer
@@ -15,7 +16,9 @@ from inkveil.formats.headings import is_personal, is_plain_heading
 from inkveil.formats.passes.columns import follow_columns
 from inkveil.formats.passes.contacts import bare_phones, rest_of_addresses
 from inkveil.formats.passes.credibility import credible
+from inkveil.formats.passes.first_rows import first_rows, names_of_headerless
 from inkveil.formats.passes.records import cues_of_names, kinds_among, shows_people
+from inkveil.formats.passes.rosters import names_among, sibling_keys
 from inkveil.formats.passes.things import Surroundings, without_things
 from inkveil.formats.segments import Segment
 from inkveil.labels import CONTEXT_LABELS
@@ -25,6 +28,7 @@ _SMALL_NUMBER = re.compile(r"-?(?:\d{1,6}|\d{1,6}[.,]\d++(?:[eE][+-]?\d++)?)")
 _JOINERS = re.compile(r"[_+./\\=&-]")
 _LONGEST_CUE = 60
 _DOUBT, _MOST_DOUBT = 5 / 3, 0.9  # times the policy's threshold, and at most
+_INFERRED = 0.8
 # A cue and a text: segments that share both are read once.
 _Field = tuple[str, str]
 
@@ -57,9 +61,10 @@ class SegmentDetector:
         by_field = self._read(list(fields), sorted(names))
         has_people = bool(names) or shows_people(kinds, by_field)
         of_names = cache(partial(cues_of_names, by_field))
+        guesses = found.copy()
         for index in unread:
             segment = segments[index]
-            spans = [span for field in _fields(segment, kinds[index]) for span in by_field[field]]
+            spans = guesses[index] = [span for field in _fields(segment, kinds[index]) for span in by_field[field]]
             if spans and self._doubts:
                 around = Surroundings(neighbours[records[index]], has_people, self._doubt, of_names)
                 spans = without_things(segment, kinds[index], spans, around)
@@ -68,8 +73,37 @@ class SegmentDetector:
             found[index] = self._all_of(segments[index], "PHONE", "a mobile number, among people") or found[index]
         for index in list(rest_of_addresses(segments, kinds, records, found)):
             found[index] = self._all_of(segments[index], "ADDRESS", "it stands beside a street") or found[index]
-        follow_columns(segments, kinds, found, self.custom, reads_names="PERSON" in self._labels)
+        if reads_names := "PERSON" in self._labels:
+            self._add_names_in_headings(segments, guesses, found)
+        follow_columns(segments, kinds, found, self.custom, reads_names=reads_names)
         return found
+
+    def _add_names_in_headings(
+        self, segments: Sequence[Segment], guesses: Sequence[list[Span]], found: list[list[Span]]
+    ) -> None:
+        """What stands where a heading or a key does may be a person, as the cells below or the keys around show."""
+
+        def add(index: int, reason: str) -> None:
+            if not _is_covered(segments[index].text, found[index]):
+                spans = self._all_of(segments[index], "PERSON", reason, score=_INFERRED)
+                found[index] = union(found[index] + spans)
+
+        objects = sibling_keys(segments)
+        read_alone = cache(lambda text: self._anonymizer.detect(text, self._lang))
+        for row in first_rows(segments):
+            tops = [stack.top for stack in row]
+            if not (names := names_of_headerless(row, segments, guesses, read_alone)):
+                if any(segments[index].cue for stack in row for index in stack.below[:1]):
+                    objects.append(("", tops))
+                continue
+            for index in tops:
+                if segments[index].structural:
+                    spans = credible(replace(segments[index], structural=False), "", guesses[index])
+                    found[index] = union([*found[index], *spans])
+            for index in names:
+                add(index, "its column holds names, and has no heading")
+        for index in list(names_among(objects, segments, guesses, found, self._read_list)):
+            add(index, "the keys or headings around it are names")
 
     def _whole(self, segment: Segment, kind: str, neighbours: set[str]) -> list[Span]:
         value = segment.text.strip()
@@ -82,10 +116,10 @@ class SegmentDetector:
             return []  # an author or a sender, whose name would else be masked throughout
         return self._all_of(segment, label, "its field holds such values")
 
-    def _all_of(self, segment: Segment, label: str, reason: str) -> list[Span]:
+    def _all_of(self, segment: Segment, label: str, reason: str, *, score: float = 1.0) -> list[Span]:
         value = segment.text.strip()
         start = segment.text.index(value[0])
-        span = Span(start, start + len(value), label, None, 1.0, "field", reason)
+        span = Span(start, start + len(value), label, None, score, "field", reason)
         return self.custom.without_allowed(segment.text, [span])
 
     def _may_be_personal(self, segment: Segment, kind: str) -> bool:
@@ -115,6 +149,9 @@ class SegmentDetector:
                     by_field[field].append(moved(span, start, end))
         return by_field
 
+    def _read_list(self, texts: list[str]) -> dict[str, list[Span]]:
+        return {text: spans for (_, text), spans in self._read([("", text) for text in texts], ()).items()}
+
     def _mentions(self, text: str, spans: list[Span], names: str) -> list[Span]:
         seed = Span(len(text), len(text) + len(names), "PERSON")
         found = (span for span in Mentions(text + names, [*spans, seed]).find({}) if span.label == "PERSON")
@@ -124,6 +161,10 @@ class SegmentDetector:
 def moved(span: Span, start: int, end: int) -> Span:
     # Several times as fast as `replace`, and run for most cells of a table.
     return Span(start, end, span.label, span.subtype, span.score, span.source, span.reason, span.validated)
+
+
+def _is_covered(text: str, spans: list[Span]) -> bool:
+    return any(span.end - span.start >= len(text.strip()) for span in spans)
 
 
 def _fields(segment: Segment, kind: str) -> Iterator[_Field]:
