@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from inkveil.formats.headings import is_personal, kind_of
 from inkveil.formats.image.layout import Cell, Line, Placed, Word
+from inkveil.formats.image.leaders import LED, without_leaders
 from inkveil.formats.image.rows import FAR
 from inkveil.formats.image.tables import Tables
 from inkveil.formats.image.wrapping import with_room
@@ -21,7 +22,7 @@ class Reading:
     """Lines as text, with wrapped lines and hyphenated words joined. A table's cells are segments of their own."""
 
     def __init__(self, lines: Sequence[Line], place: Place, tables: Tables) -> None:
-        self.lines = _in_reading_order(tables.with_cells(lines))
+        self.lines = _in_reading_order(tables.with_cells(without_leaders(lines)))
         self.segments: list[Segment] = []
         self._pieces: list[str] = []  # each word, then what follows it
         self._starts: list[int] = []  # of the segments, in all the pieces
@@ -121,11 +122,22 @@ def _is_broken(line: Line, following: Line) -> bool:
     return _DATE.fullmatch(last + first) is not None
 
 
+def _for_leader(line: Line, following: Line) -> str:
+    """Blanks stand amid a sentence, or amid an address, as often as between the fields of a form."""
+    if kind_of(line.text) == "with_street" or kind_of(following.text) == "with_street":
+        return " "
+    if _names_a_field(following):
+        return "\t"
+    return ": " if _names_a_field(line) else " "
+
+
 def _line_end(line: Line, following: Line) -> tuple[str, str]:
     last, first = line.words[-1].text, following.words[0].text
     if _beside(line, following):
         if last.endswith(":"):
             return last, " "
+        if line.words[-1].tail == LED:
+            return last, _for_leader(line, following)
         return last, ": " if _names_a_field(line) and not kind_of(following.text) else "\t"
     if line.angle == following.angle and following.top - line.bottom > FAR * line.height and last.endswith("-"):
         return last, "\n"  # The word goes on overleaf, not in the page's foot.
@@ -165,7 +177,7 @@ def _in_reading_order(lines: Sequence[Line]) -> list[Line]:
         return [index for index in found if index not in taken and lines[index].cell is None]
 
     def value_of(line: Line) -> int | None:
-        if line.cell or not (line.words[-1].text.endswith(":") or _names_a_field(line)):
+        if line.cell or not (line.words[-1].text.endswith(":") or line.words[-1].tail == LED or _names_a_field(line)):
             return None
         return min((i for i in near(line) if _beside(line, lines[i])), key=lambda i: lines[i].left, default=None)
 

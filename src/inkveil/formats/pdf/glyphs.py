@@ -5,12 +5,13 @@ import math
 import unicodedata
 from collections import defaultdict, deque
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import groupby, pairwise
 from typing import Any, NamedTuple
 
 from pypdfium2 import raw
 
 from inkveil.formats.image.layout import ASCENT, DESCENT, Line, Word, split_at_gaps, turned
+from inkveil.formats.image.leaders import SIGNS
 from inkveil.formats.image.spacing import rejoined
 
 _FIRST_WIDE = "\u2e80"  # From here on, scripts are written without spaces.
@@ -175,12 +176,24 @@ def _is_note_mark(glyph: Glyph, beside: Glyph) -> bool:
 
 
 def _words(letters: list[Word]) -> Iterator[Word]:
-    start = 0
+    start, edges = 0, _edges_of_leaders(letters)
     for index, (last, letter) in enumerate(pairwise(letters), 1):
-        if max(last.text, letter.text) >= _FIRST_WIDE and (last.text + letter.text).isalpha():
+        if index in edges or (max(last.text, letter.text) >= _FIRST_WIDE and (last.text + letter.text).isalpha()):
             yield _word(letters[start:index], "")
             start = index
     yield _word(letters[start:], " ")
+
+
+def _edges_of_leaders(letters: list[Word]) -> set[int]:
+    """With boxes of their own, the label and the line to write on stay when the value goes."""
+    edges: set[int] = set()
+    start = 0
+    for is_leader, group in groupby(letters, lambda letter: letter.text in SIGNS):
+        end = start + len(list(group))
+        if is_leader and end - start > 1:
+            edges |= {start, end}
+        start = end
+    return edges
 
 
 def _word(letters: list[Word], tail: str) -> Word:
