@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from inkveil.formats.headings import is_personal, kind_of
 from inkveil.formats.image.layout import Cell, Line, Placed, Word
@@ -16,6 +17,16 @@ _PROSE = 25  # characters in a line
 _DATE = re.compile(r"\d\d?([./-])\d\d?\1\d{4}|\d{4}-\d\d-\d\d")
 _ADDRESS = re.compile(r"@|://|www\.")
 _SPLIT_ADDRESS = re.compile(r"@(?:[\w.-]*\.)?$|://\S*[/=_]$")
+
+
+class Spot(NamedTuple):
+    """Where a word stands in its segment."""
+
+    line: Line
+    word: Word
+    segment: Segment
+    start: int
+    end: int
 
 
 class Reading:
@@ -42,6 +53,16 @@ class Reading:
             )
             self._starts.append(offset)
             first, offset = len(self._pieces), offset + len(text)
+
+    def spots(self) -> Iterator[Spot]:
+        pieces, offset, index = iter(self._pieces), 0, 0
+        for line in self.lines:
+            if index + 1 < len(self._starts) and offset >= self._starts[index + 1]:
+                index += 1
+            for word in line.words:
+                start, length = offset - self._starts[index], len(next(pieces))
+                yield Spot(line, word, self.segments[index], start, start + length)
+                offset += length + len(next(pieces))
 
     def placed(self, answers: Iterator[Sequence[Change]]) -> list[Placed]:
         """Takes an answer for each segment."""
@@ -153,6 +174,13 @@ def _line_end(line: Line, following: Line) -> tuple[str, str]:
     if last.endswith(":") and following.text.endswith(":") and _names_a_field(following):
         return last, "\n\n"  # an empty field, whose value is not the next one's name
     return last, " " if _wraps(line, following) and not last.endswith((".", "!", "?", ":")) else "\n"
+
+
+def across_pages(line: Line, following: Line) -> tuple[str, str]:
+    """The last word of a page and what parts it from the first of the next, as if that stood right below."""
+    shift = line.left - following.left
+    words = [word._replace(left=word.left + shift, right=word.right + shift) for word in following.words]
+    return _line_end(line, Line(words, line.angle, line.bottom, line.bottom + following.height))
 
 
 def _in_reading_order(lines: Sequence[Line]) -> list[Line]:

@@ -12,6 +12,7 @@ from inkveil.formats.editor import Editor
 from inkveil.formats.image.tables import Tables
 from inkveil.formats.limits import read_whole
 from inkveil.formats.pdf import annotations, attachments, labels, navigation, properties
+from inkveil.formats.pdf.breaks import Flow
 from inkveil.formats.pdf.build import Build
 from inkveil.formats.pdf.content import Copier
 from inkveil.formats.pdf.engine import Document
@@ -26,7 +27,7 @@ def rewrite(source: BinaryIO, target: BinaryIO, editor: Editor) -> None:
     data = read_whole(source)
     try:
         with open_pdf(data, editor.unpack) as old:
-            target.write(_rebuilt(Build(old, editor), ("pdf", hashlib.sha256(data).digest())))
+            target.write(_rebuilt(Build(old, editor), _identity(data)))
     except InkveilError:
         raise
     except _DAMAGE:
@@ -46,15 +47,31 @@ def _rebuilt(build: Build, identity: tuple[str, bytes]) -> bytes:
         tables = Tables(), Tables(), Tables()
         pages = [Page(build, copier, document, index, identity, tables) for index in range(len(build.old.pages))]
         labels.give_cues(build, pages)
-        changes = iter(
-            build.editor.edit([*(segment for page in pages for segment in page.segments()), *build.segments])
-        )
+        flow = _flow(pages, build.editor, identity)
+        changes = iter(build.editor.edit([*flow.segments(), *build.segments]))
         if not build.editor.writes:
             return b""
+        answers = flow.answers(changes)
         for page in pages:
-            page.write(changes)
+            page.write(answers)
     build.write(list(changes))
-    return _saved(build.new, deterministic_id=True, min_version="1.7")
+    data = _saved(build.new, deterministic_id=True, min_version="1.7")
+    build.editor.memo.setdefault((_identity(data), "carried"), flow.carried)
+    return data
+
+
+def _flow(pages: list[Page], editor: Editor, identity: tuple[str, bytes]) -> Flow:
+    flow = Flow(pages)
+    # Only a file that was written in this run has an entry before it is first read.
+    if (carried := editor.memo.setdefault((identity, "carried"), None)) is not None:
+        flow.part_like(carried)
+    elif not editor.restores:  # No stand-in is parted.
+        flow.join()
+    return flow
+
+
+def _identity(data: bytes) -> tuple[str, bytes]:
+    return "pdf", hashlib.sha256(data).digest()
 
 
 def _saved(pdf: pikepdf.Pdf, **options: Any) -> bytes:

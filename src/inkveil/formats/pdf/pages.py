@@ -31,7 +31,7 @@ class Page:
         """`tables` go on from the page before: one each for its shown, pictured and invisible text."""
         self._build, self._document, self._index = build, document, index
         self._old, self._new = build.old.pages[index].obj, build.new.pages[index].obj
-        self._place: Place = (("page", index + 1),)
+        self.place: Place = (("page", index + 1),)
         memo = build.editor.memo
         with self._located():
             self._content, self._group = copier.page(self._old), copier.group(self._old)
@@ -39,8 +39,8 @@ class Page:
                 memo[identity, index] = document.survey(index)
             self._survey: Survey = memo[identity, index]
             left, bottom, right, top = self._survey.box
-            self._size = right - left, top - bottom
-            if not 1 <= min(self._size) <= max(self._size) < 1_000_000:
+            self.size = right - left, top - bottom
+            if not 1 <= min(self.size) <= max(self.size) < 1_000_000:
                 raise InputError("has no valid size")
             self._is_sealed = redraw.is_sealed(self._old)
             self._unread = None if self._is_sealed else self._what_needs_ocr()
@@ -50,14 +50,16 @@ class Page:
         self._written = 2 if seen else 3
         self.lines, self.corner = [*self._survey.shown, *(seen or self._survey.invisible)], (left, top)
         self._readings = [
-            Reading(self._survey.shown, self._place, tables[0]),
-            Reading(seen, (*self._place, ("picture", "")), tables[1]),
+            Reading(self._survey.shown, self.place, tables[0]),
+            Reading(seen, (*self.place, ("picture", "")), tables[1]),
             Reading(
                 self._survey.invisible,
-                self._place if self._is_sealed else (*self._place, ("invisible text", "")),
+                self.place if self._is_sealed else (*self.place, ("invisible text", "")),
                 tables[2],
             ),
         ]
+        readings = self._readings[0], self._readings[1 if seen else 2]
+        self.main = max(readings, key=lambda reading: sum(len(line.words) for line in reading.lines))
 
     @contextmanager
     def _located(self) -> Iterator[None]:
@@ -76,7 +78,7 @@ class Page:
     def _seen(self, key: Hashable) -> list[Line]:
         editor = self._build.editor
         if missing := ocr.missing():
-            self._draws_unread = editor.uninspectable(self._place, f"holds {self._unread}, and {missing}")
+            self._draws_unread = editor.uninspectable(self.place, f"holds {self._unread}, and {missing}")
             self._is_read = not self._draws_unread
             return []
         if key not in editor.memo:
@@ -88,8 +90,8 @@ class Page:
         return seen
 
     def _scale(self, dpi: int) -> float:
-        wanted = dpi / 72 * max(1, _SHORTEST_LONG_SIDE / 2 / max(self._size))
-        return min(wanted, math.sqrt(_MOST_PIXELS / math.prod(self._size)), 30_000 / max(self._size))
+        wanted = dpi / 72 * max(1, _SHORTEST_LONG_SIDE / 2 / max(self.size))
+        return min(wanted, math.sqrt(_MOST_PIXELS / math.prod(self.size)), 30_000 / max(self.size))
 
     def segments(self) -> list[Segment]:
         return [segment for reading in self._readings for segment in reading.segments]
@@ -107,7 +109,7 @@ class Page:
             self._new.UserUnit = unit
         # Pictures are never copied: what is cropped, covered or transparent in them was not read.
         if is_changed or self._unread or traits.has_pictures or not traits.is_exact or self._survey.has_unlisted_text:
-            boxes, words = redraw.merged(placed, self._size, written=self._written)
+            boxes, words = redraw.merged(placed, self.size, written=self._written)
             wraps.write(self._new, [*noted, *chains(boxes)])
             return self._redraw(boxes, words)
         self._new.Contents = self._build.new.make_stream(self._content.data)
